@@ -1,0 +1,91 @@
+/**
+ * What a ranker reads: items grouped into lists, one list for each time and one item for each
+ * asset that can be ranked then. Lists may differ in length, and none is empty.
+ */
+export interface Lists {
+  readonly featureNames: readonly string[];
+  /** Items × features, row-major. NaN is a missing value. */
+  readonly features: Float64Array;
+  /** List `i` holds the items from `offsets[i]` up to, not including, `offsets[i + 1]`. */
+  readonly offsets: Int32Array;
+  /** For each list, its row in the panel that it came from; ascending. */
+  readonly rows: Int32Array;
+  /** For each item, its column in that panel. */
+  readonly columns: Int32Array;
+}
+
+/** Lists whose outcome is known, to learn from. */
+export interface LabelledLists extends Lists {
+  /** For each item, the outcome that a regression would predict; finite. */
+  readonly targets: Float64Array;
+  /** For each item, a whole number from 0 (worst) to `topGrade` (best). */
+  readonly grades: Uint8Array;
+  readonly topGrade: number;
+  /** The label of row `t` is known on row `t + labelSpanBars`. */
+  readonly labelSpanBars: number;
+}
+
+export function listCount(lists: Lists): number {
+  return lists.offsets.length - 1;
+}
+
+export function itemCount(lists: Lists): number {
+  return lists.columns.length;
+}
+
+/** A view of one list's share of an array that has a value for each item. */
+export function listSlice<T extends Float64Array | Uint8Array | Int32Array>(lists: Lists, list: number, values: T): T {
+  return values.subarray(lists.offsets[list], lists.offsets[list + 1]) as T;
+}
+
+/** The indices of one list's items. */
+export function itemsOf(lists: Lists, list: number): number[] {
+  const start = lists.offsets[list];
+  return Array.from({ length: lists.offsets[list + 1] - start }, (_, position) => start + position);
+}
+
+/** Copies the items that `pick` names for each list, in its order. Lists left with none are dropped. */
+export function selectItems<T extends Lists>(lists: T, pick: (list: number) => readonly number[]): T {
+  const items: number[] = [];
+  const offsets = [0];
+  const rows: number[] = [];
+  for (let list = 0; list < listCount(lists); list++) {
+    const picked = pick(list);
+    if (picked.length === 0) continue;
+    for (const item of picked) items.push(item);
+    offsets.push(items.length);
+    rows.push(lists.rows[list]);
+  }
+  const width = lists.featureNames.length;
+  const features = new Float64Array(items.length * width);
+  items.forEach((item, index) => {
+    features.set(lists.features.subarray(item * width, (item + 1) * width), index * width);
+  });
+  return {
+    ...lists,
+    features,
+    offsets: Int32Array.from(offsets),
+    rows: Int32Array.from(rows),
+    columns: Int32Array.from(items, (item) => lists.columns[item]),
+    ...(isLabelled(lists) && {
+      targets: Float64Array.from(items, (item) => lists.targets[item]),
+      grades: Uint8Array.from(items, (item) => lists.grades[item]),
+    }),
+  };
+}
+
+/** Copies the lists whose panel row passes `keep`. */
+export function selectLists<T extends Lists>(lists: T, keep: (row: number) => boolean): T {
+  return selectItems(lists, (list) => (keep(lists.rows[list]) ? itemsOf(lists, list) : []));
+}
+
+/** Throws unless `lists` has exactly the features that a model learned from, in the same order. */
+export function requireFeatures(model: string, expected: readonly string[], lists: Lists): void {
+  const given = lists.featureNames;
+  if (given.length === expected.length && given.every((name, index) => name === expected[index])) return;
+  throw new RangeError(`${model} was fitted on the features ${expected.join(", ")}, but got ${given.join(", ")}.`);
+}
+
+function isLabelled(lists: Lists): lists is LabelledLists {
+  return "grades" in lists;
+}

@@ -1,0 +1,23 @@
+import type { LabelledLists, Lists } from "./lists.js";
+import type { TaskOptions } from "./task.js";
+
+export interface FitOptions extends TaskOptions {
+  /** Lists from after the training lists, for early stopping and search. Never trained on. */
+  readonly validation?: LabelledLists;
+}
+
+/** A recipe for a model. Fitting leaves it unchanged, so it can be fitted many times. */
+export interface Ranker<Fitted extends FittedRanker = FittedRanker> {
+  fit(train: LabelledLists, options?: FitOptions): Promise<Fitted>;
+}
+
+/** An immutable model. */
+export interface FittedRanker {
+  /** One score for each item; higher is better. A list's scores do not depend on the other lists. */
+  predict(lists: Lists): Promise<Float64Array>;
+}
+
+/** Training produced a loss or a score that is not finite. A search records the trial and goes on. */
+export class DivergenceError extends Error {
+  override readonly name = "DivergenceError";
+}

@@ -1,0 +1,58 @@
+import { requireInteger, requireNumber } from "./checks.js";
+
+/** The rows from `start` up to, not including, `end`. */
+export interface RowRange {
+  readonly start: number;
+  readonly end: number;
+}
+
+export function inRange(range: RowRange, row: number): boolean {
+  return row >= range.start && row < range.end;
+}
+
+/**
+ * The rows of `range` whose labels are known before the range ends.
+ * @example purge({ start: 0, end: 7 }, 3) // { start: 0, end: 4 }
+ */
+export function purge(range: RowRange, labelSpanBars: number): RowRange {
+  requireInteger("purge: labelSpanBars", labelSpanBars, 0);
+  return { start: range.start, end: Math.max(range.start, range.end - labelSpanBars) };
+}
+
+/** Splits `history` into rows to fit and a later tail to validate. No label reaches from one into the next, or beyond. */
+export function validationSplit(
+  history: RowRange,
+  options: { readonly validationFraction: number; readonly labelSpanBars: number },
+): { readonly fit: RowRange; readonly validation: RowRange } {
+  const { validationFraction, labelSpanBars } = options;
+  requireNumber("validationSplit: validationFraction", validationFraction, 0, 1);
+  const boundary = history.start + Math.floor((1 - validationFraction) * (history.end - history.start));
+  return {
+    fit: purge({ start: history.start, end: boundary }, labelSpanBars),
+    validation: purge({ start: boundary, end: history.end }, labelSpanBars),
+  };
+}
+
+/** One round of cross-validation. */
+export interface PurgedFold {
+  readonly heldOut: RowRange;
+  /** The rows before and after `heldOut` whose labels share no bar with its labels. */
+  readonly train: readonly RowRange[];
+}
+
+/** Cuts `range` into consecutive blocks, each held out once with a gap on both sides. */
+export function purgedFolds(
+  range: RowRange,
+  options: { readonly folds: number; readonly labelSpanBars: number },
+): PurgedFold[] {
+  const { folds, labelSpanBars } = options;
+  const length = range.end - range.start;
+  requireInteger("purgedFolds: folds", folds, 2, length);
+  const edge = (fold: number): number => range.start + Math.floor((fold * length) / folds);
+  return Array.from({ length: folds }, (_, fold) => {
+    const heldOut = { start: edge(fold), end: edge(fold + 1) };
+    const before = purge({ start: range.start, end: heldOut.start }, labelSpanBars);
+    const after = { start: heldOut.end + labelSpanBars, end: range.end };
+    return { heldOut, train: [before, after].filter(({ start, end }) => start < end) };
+  });
+}

@@ -1,0 +1,113 @@
+import type { RowRange } from "@rankfolio/core";
+
+/** The labels of a panel's rows and columns. */
+export interface Axes {
+  /** Ascending and unique, as `YYYY-MM-DD` or `YYYY-MM-DDTHH:mm:ss`, with no time zone. */
+  readonly times: readonly string[];
+  readonly symbols: readonly string[];
+}
+
+/** One number for each time and symbol. NaN means not available. No function changes a panel that it is given. */
+export interface Panel extends Axes {
+  /** Times × symbols, row-major. */
+  readonly values: Float64Array;
+}
+
+/** A panel of NaN on the given axes. */
+export function emptyPanel({ times, symbols }: Axes): Panel {
+  return { times, symbols, values: new Float64Array(times.length * symbols.length).fill(NaN) };
+}
+
+/** A view of one row. */
+export function rowOf(panel: Panel, row: number): Float64Array {
+  const width = panel.symbols.length;
+  return panel.values.subarray(row * width, (row + 1) * width);
+}
+
+/** A copy of one symbol's series. */
+export function columnOf(panel: Panel, symbol: string): Float64Array {
+  return columnAt(panel, columnIndex(panel, symbol));
+}
+
+export function columnAt(panel: Panel, column: number): Float64Array {
+  const width = panel.symbols.length;
+  const series = new Float64Array(panel.times.length);
+  for (let row = 0; row < series.length; row++) series[row] = panel.values[row * width + column];
+  return series;
+}
+
+export function columnIndex({ symbols }: Axes, symbol: string): number {
+  const column = symbols.indexOf(symbol);
+  if (column < 0) throw new RangeError(`There is no symbol ${JSON.stringify(symbol)} in the data.`);
+  return column;
+}
+
+/** A view of a run of rows. */
+export function sliceRows(panel: Panel, { start, end }: RowRange): Panel {
+  const width = panel.symbols.length;
+  const { symbols, times, values } = panel;
+  return { times: times.slice(start, end), symbols, values: values.subarray(start * width, end * width) };
+}
+
+/** A copy of the rows that pass `keep`, which is called once for each row, in order. */
+export function filterRows(panel: Panel, keep: (values: Float64Array, time: string) => boolean): Panel {
+  const rows = [...panel.times.keys()].filter((row) => keep(rowOf(panel, row), panel.times[row]));
+  const result = emptyPanel({ times: rows.map((row) => panel.times[row]), symbols: panel.symbols });
+  for (const [index, row] of rows.entries()) rowOf(result, index).set(rowOf(panel, row));
+  return result;
+}
+
+/** A copy of the named columns, in the order given. */
+export function selectSymbols(panel: Panel, symbols: readonly string[]): Panel {
+  const columns = symbols.map((symbol) => columnIndex(panel, symbol));
+  return mapRows(panel, (values) => columns.map((column) => values[column]), symbols);
+}
+
+/** Applies a function to each cell. */
+export function mapCells(panel: Panel, transform: (value: number) => number): Panel {
+  return { times: panel.times, symbols: panel.symbols, values: panel.values.map((value) => transform(value)) };
+}
+
+/** Combines two panels on the same axes, cell by cell. */
+export function zipCells(left: Panel, right: Panel, combine: (left: number, right: number) => number): Panel {
+  requireSameAxes("zipCells", left, right);
+  const values = left.values.map((value, cell) => combine(value, right.values[cell]));
+  return { times: left.times, symbols: left.symbols, values };
+}
+
+/** Applies a function to each cross-section. */
+export function mapRows(
+  panel: Panel,
+  transform: (values: Float64Array, row: number) => ArrayLike<number>,
+  symbols: readonly string[] = panel.symbols,
+): Panel {
+  const result = emptyPanel({ times: panel.times, symbols });
+  for (let row = 0; row < panel.times.length; row++) rowOf(result, row).set(transform(rowOf(panel, row), row));
+  return result;
+}
+
+/** Applies a function to each symbol's series. It gets a copy, which it may change and return. */
+export function mapColumns(panel: Panel, transform: (series: Float64Array) => ArrayLike<number>): Panel {
+  const width = panel.symbols.length;
+  const result = emptyPanel(panel);
+  for (let column = 0; column < width; column++) {
+    const series = transform(columnAt(panel, column));
+    for (let row = 0; row < panel.times.length; row++) result.values[row * width + column] = series[row];
+  }
+  return result;
+}
+
+/** Throws unless both have the same times and the same symbols in the same order. */
+export function requireSameAxes(caller: string, left: Axes, right: Axes): void {
+  for (const axis of ["times", "symbols"] as const) {
+    const [ours, theirs] = [left[axis], right[axis]];
+    if (ours === theirs) continue;
+    for (let index = 0; index < Math.max(ours.length, theirs.length); index++) {
+      if (ours[index] === theirs[index]) continue;
+      throw new RangeError(
+        `${caller}: the panels must have the same ${axis}, but at position ${index} ` +
+          `one has ${ours[index] ?? "none"} and the other ${theirs[index] ?? "none"}.`,
+      );
+    }
+  }
+}
