@@ -256,6 +256,9 @@ importers:
       '@rankfolio/data':
         specifier: workspace:*
         version: link:../data
+      '@rankfolio/features':
+        specifier: workspace:*
+        version: link:../features
       '@rankfolio/metrics':
         specifier: workspace:*
         version: link:../metrics

@@ -1,0 +1,63 @@
+import { type RowRange, requireInteger, requireNumber, requirePositive } from "@rankfolio/core";
+import { type Panel, type Period, periodsPerYear, requireSameAxes, rowOf, rowsIn } from "@rankfolio/data";
+import { lag } from "@rankfolio/features";
+import { isDecision, type Ledger, simulate } from "./simulate.js";
+import type { Sizing } from "./sizing.js";
+
+/** `from` and `to` bound the rows traded. By default these run from the first decision to the last. */
+export interface BacktestOptions extends Period {
+  readonly prices: Panel;
+  /** Target fractions of capital, on the row where they were decided. NaN is 0; a whole row of NaN is no decision. */
+  readonly weights: Panel;
+  /** The cost of trading, in basis points of the value traded. There is no default: state it, even if it is 0. */
+  readonly costBps: number;
+  /** Rows between a decision and its trade. Default 1. With 0 the trade is at the very price that gave the signal. */
+  readonly delayBars?: number;
+  /** Applied in order, after the delay. */
+  readonly sizing?: readonly Sizing[];
+  /** A held asset with no price is frozen for this many rows, then closed out at its last price. Default 5. */
+  readonly maxGapBars?: number;
+  /** By default it follows from the calendar. */
+  readonly periodsPerYear?: number;
+}
+
+export interface BacktestResult extends Ledger {
+  /** The rows traded. */
+  readonly times: readonly string[];
+  readonly periodsPerYear: number;
+}
+
+/** Turns target weights into the returns of trading them, a bar late and after costs. */
+export function backtest(options: BacktestOptions): BacktestResult {
+  const { prices, weights, costBps, delayBars = 1, sizing = [], maxGapBars = 5 } = options;
+  requireSameAxes("backtest", prices, weights);
+  requireNumber("backtest: costBps", costBps, 0);
+  requireInteger("backtest: delayBars", delayBars, 0);
+  requireInteger("backtest: maxGapBars", maxGapBars, 0);
+  refuseCell(prices, "prices must be finite and above 0", (price) => price <= 0 || price === Infinity);
+  const rows = tradingRows(weights, options);
+  const market = { prices, rows, maxGapBars, periodsPerYear: options.periodsPerYear ?? periodsPerYear(prices.times) };
+  requirePositive("backtest: periodsPerYear", market.periodsPerYear);
+
+  const targets = sizing.reduce((sized, resize) => resize(sized, market), lag(weights, delayBars));
+  refuseCell(targets, "weights must be finite", (weight) => Math.abs(weight) === Infinity);
+  const ledger = simulate(targets, market, costBps);
+  return { ...ledger, times: ledger.weights.times, periodsPerYear: market.periodsPerYear };
+}
+
+function tradingRows(weights: Panel, period: Period): RowRange {
+  const decided = weights.times.map((_, row) => isDecision(rowOf(weights, row)));
+  const bounds = rowsIn(weights.times, period);
+  const start = period.from === undefined ? decided.indexOf(true) : bounds.start;
+  const lastRow = weights.times.length - 1;
+  const end = Math.min(period.to === undefined ? decided.lastIndexOf(true) + 1 : bounds.end, lastRow);
+  if (start >= 0 && start < end) return { start, end };
+  throw new RangeError("backtest: there is nothing to trade. No row in the period has weights and a later price.");
+}
+
+function refuseCell({ times, symbols, values }: Panel, rule: string, isBad: (value: number) => boolean): void {
+  const cell = values.findIndex(isBad);
+  if (cell < 0) return;
+  const where = `${symbols[cell % symbols.length]} on ${times[Math.floor(cell / symbols.length)]}`;
+  throw new RangeError(`backtest: ${rule}, but ${where} is ${values[cell]}.`);
+}

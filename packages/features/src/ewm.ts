@@ -1,0 +1,84 @@
+import { requireInteger, requireNumber } from "@rankfolio/core";
+import { mapColumns, type Panel } from "@rankfolio/data";
+
+export interface EwmOptions {
+  /** A value k rows back weighs (1 - 2 / (spanBars + 1))^k. */
+  readonly spanBars: number;
+  /** The result is NaN until this many values have been seen. Default 1. */
+  readonly minBars?: number;
+}
+
+/** A running exponentially weighted mean and bias-corrected deviation, as pandas' `ewm(adjust=True)` gives. */
+export class EwmEstimator {
+  readonly #decay: number;
+  readonly #minBars: number;
+  #count = 0;
+  #weight = 0;
+  #squaredWeight = 0;
+  #mean = 0;
+  #squares = 0;
+
+  constructor({ spanBars, minBars = 1 }: EwmOptions) {
+    requireNumber("spanBars", spanBars, 1);
+    requireInteger("minBars", minBars, 1);
+    this.#decay = 1 - 2 / (spanBars + 1);
+    this.#minBars = minBars;
+  }
+
+  /** Moves on one row. NaN ages the earlier values and adds nothing. */
+  add(value: number): void {
+    this.#weight *= this.#decay;
+    this.#squaredWeight *= this.#decay * this.#decay;
+    this.#squares *= this.#decay;
+    if (Number.isNaN(value)) return;
+    this.#count++;
+    this.#weight++;
+    this.#squaredWeight++;
+    const step = value - this.#mean;
+    this.#mean += step / this.#weight;
+    this.#squares += step * (value - this.#mean);
+  }
+
+  get mean(): number {
+    return this.#count < this.#minBars ? NaN : this.#mean;
+  }
+
+  get deviation(): number {
+    if (this.#count < this.#minBars) return NaN;
+    return Math.sqrt((this.#squares * this.#weight) / (this.#weight * this.#weight - this.#squaredWeight));
+  }
+}
+
+/** Each symbol's exponentially weighted mean, the current row included. */
+export function ewmMean(panel: Panel, options: EwmOptions): Panel {
+  return mapEwm(panel, options, (estimator) => estimator.mean);
+}
+
+/** Each symbol's exponentially weighted deviation, the current row included. */
+export function ewmDeviation(panel: Panel, options: EwmOptions): Panel {
+  return mapEwm(panel, options, (estimator) => estimator.deviation);
+}
+
+/**
+ * Clips each value to its own series' weighted mean ± `deviations` weighted deviations, both taken from the
+ * unclipped values up to that row. The defaults are the currency paper's: span 252, 21 rows at least, 3 deviations.
+ */
+export function winsorize(panel: Panel, options: Partial<EwmOptions> & { readonly deviations?: number } = {}): Panel {
+  const { spanBars = 252, minBars = 21, deviations = 3 } = options;
+  requireNumber("winsorize: deviations", deviations, 0);
+  return mapEwm(panel, { spanBars, minBars }, ({ mean, deviation }, value) => {
+    const reach = deviations * deviation;
+    return Number.isNaN(reach) ? value : Math.min(Math.max(value, mean - reach), mean + reach);
+  });
+}
+
+function mapEwm(panel: Panel, options: EwmOptions, read: (estimator: EwmEstimator, value: number) => number): Panel {
+  return mapColumns(panel, (series) => {
+    const estimator = new EwmEstimator(options);
+    for (let row = 0; row < series.length; row++) {
+      estimator.add(series[row]);
+      if (!Number.isNaN(series[row])) series[row] = read(estimator, series[row]);
+    }
+    return series;
+  });
+}

@@ -1,0 +1,10 @@
+export { bucketByTime, rankByTime, zscoreByTime } from "./cross-section.js";
+export { EwmEstimator, type EwmOptions, ewmDeviation, ewmMean, winsorize } from "./ewm.js";
+export { type FeatureSet, featureAxes, mapFeatures } from "./feature-set.js";
+export { gradedLabels, type LabelOptions, type Labels } from "./labels.js";
+export { bazSignal, macdSignal } from "./macd.js";
+export { type MomentumFeatureName, momentumFeatures } from "./momentum.js";
+export { ewmVolatility, lag, normalizedReturn, percentChange, type VolatilityOptions } from "./returns.js";
+export { rollingDeviation } from "./rolling.js";
+export { applyScaler, fitScaler, type Scaler } from "./scaler.js";
+export { firstRankableRow, type ListOptions, predictPanel, toLabelledLists, toLists } from "./to-lists.js";

@@ -1,0 +1,44 @@
+import { requireInteger, requireNumber } from "@rankfolio/core";
+import { emptyPanel, mapCells, type Panel, periodsPerYear, zipCells } from "@rankfolio/data";
+import { type EwmOptions, ewmDeviation } from "./ewm.js";
+
+/** Each value as it was `bars` rows earlier. */
+export function lag(panel: Panel, bars: number): Panel {
+  requireInteger("lag: bars", bars, 0);
+  const result = emptyPanel(panel);
+  const shift = Math.min(bars * panel.symbols.length, panel.values.length);
+  result.values.set(panel.values.subarray(0, panel.values.length - shift), shift);
+  return result;
+}
+
+/** The simple return over the latest `bars` rows. */
+export function percentChange(prices: Panel, bars: number = 1): Panel {
+  requireInteger("percentChange: bars", bars, 1);
+  return zipCells(prices, lag(prices, bars), (price, earlier) => price / earlier - 1);
+}
+
+export interface VolatilityOptions extends Partial<EwmOptions> {
+  /** The least volatility, as a fraction a year. It caps the leverage on a pegged rate. Default 0.01. */
+  readonly annualFloor?: number;
+  /** Converts the floor to one bar. By default it follows from the panel's calendar. */
+  readonly periodsPerYear?: number;
+}
+
+/** The weighted deviation of one-bar returns, per bar. By default the span is 63 rows, and 21 returns are needed. */
+export function ewmVolatility(prices: Panel, options: VolatilityOptions = {}): Panel {
+  const { spanBars = 63, minBars = 21, annualFloor = 0.01 } = options;
+  requireNumber("ewmVolatility: annualFloor", annualFloor, 0);
+  const floor = annualFloor / Math.sqrt(options.periodsPerYear ?? periodsPerYear(prices.times));
+  const deviation = ewmDeviation(percentChange(prices), { spanBars, minBars });
+  return mapCells(deviation, (value) => Math.max(value, floor));
+}
+
+/** The return over the latest `bars` rows, in units of the volatility expected over that many rows. */
+export function normalizedReturn(prices: Panel, volatility: Panel, bars: number): Panel {
+  return inVolatilityUnits(percentChange(prices, bars), volatility, bars);
+}
+
+export function inVolatilityUnits(returns: Panel, volatility: Panel, bars: number): Panel {
+  const root = Math.sqrt(bars);
+  return zipCells(returns, volatility, (change, perBar) => (perBar > 0 ? change / (perBar * root) : NaN));
+}
