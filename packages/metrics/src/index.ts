@@ -1,0 +1,27 @@
+export { alpha, beta, informationRatio } from "./benchmark.js";
+export {
+  type CalmarNumerator,
+  type CalmarOptions,
+  cagr,
+  calmar,
+  expectedReturn,
+  maxDrawdown,
+  stability,
+  totalReturn,
+} from "./growth.js";
+export { ic, icir, meanIc, meanRankIc, rankIc, rankIcir } from "./ic.js";
+export type { RankingOptions } from "./lists.js";
+export { type MeanNdcg, meanNdcg, type NdcgOptions, ndcg } from "./ndcg.js";
+export {
+  conditionalValueAtRisk,
+  downsideDeviation,
+  sharpe,
+  sortino,
+  type TailOptions,
+  tailRatio,
+  valueAtRisk,
+  volatility,
+} from "./risk.js";
+export type { AnnualOptions, ExcessOptions, SeriesOptions } from "./series.js";
+export { type ReturnSummary, type SummaryOptions, summarize } from "./summarize.js";
+export { hitRate, omega, profitLossRatio } from "./wins.js";
