@@ -1,4 +1,9 @@
+export { type Bars, checkBars } from "./bars.js";
+export { fillForward, tradingDays } from "./calendar.js";
 export { createPanel } from "./create-panel.js";
+export { dollarPrices, isCurrencyCode, type Quote } from "./currency.js";
+export { periodsPerYear } from "./frequency.js";
+export { H10_CREDIT, h10Rates } from "./h10/index.js";
 export {
   type Axes,
   columnOf,
@@ -14,4 +19,5 @@ export {
   sliceRows,
   zipCells,
 } from "./panel.js";
-export { type Period, requireTime, rowsIn } from "./time.js";
+export { type SyntheticMarket, type SyntheticMarketOptions, syntheticMarket } from "./synthetic.js";
+export { addYears, type Period, requireTime, rowsIn } from "./time.js";

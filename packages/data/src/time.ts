@@ -1,4 +1,6 @@
-import type { RowRange } from "@rankfolio/core";
+import { type RowRange, requireInteger } from "@rankfolio/core";
+
+export const DAY_MS = 86_400_000;
 
 const ISO_TIME = /^\d{4}-\d{2}-\d{2}(T\d{2}:\d{2}:\d{2})?$/;
 
@@ -7,16 +9,31 @@ export function epochMs(time: string): number {
   return Date.parse(time.length > 10 ? `${time}Z` : time);
 }
 
-/** Throws unless `time` is a real date or time in a panel's spelling. */
-export function requireTime(name: string, time: string): void {
+/** The date, in UTC, of milliseconds since 1970. */
+export function dateAt(instantMs: number): string {
+  return new Date(instantMs).toISOString().slice(0, 10);
+}
+
+/** Whether `time` is a real date or time in a panel's spelling. */
+export function isTime(time: string): boolean {
   const instant = ISO_TIME.test(time) ? epochMs(time) : NaN;
   // Date.parse rolls 30 February over into March, so compare the round trip.
-  if (!Number.isNaN(instant) && new Date(instant).toISOString().startsWith(time)) return;
+  return !Number.isNaN(instant) && new Date(instant).toISOString().startsWith(time);
+}
+
+/** Throws unless `time` is a real date or time in a panel's spelling. */
+export function requireTime(name: string, time: string): void {
+  if (isTime(time)) return;
   throw new RangeError(`${name} must be a real date written as YYYY-MM-DD, but is ${JSON.stringify(time)}.`);
 }
 
+/** From 0 for Sunday to 6 for Saturday. */
+export function dayOfWeek(time: string): number {
+  return new Date(epochMs(time)).getUTCDay();
+}
+
 export function isWeekend(time: string): boolean {
-  return new Date(epochMs(time)).getUTCDay() % 6 === 0;
+  return dayOfWeek(time) % 6 === 0;
 }
 
 /** Inclusive bounds on time. A date as `to` includes all of that day's bars. */
@@ -36,4 +53,13 @@ export function rowsIn(times: readonly string[], { from, to }: Period): RowRange
   const start = from === undefined ? 0 : firstRow((time) => time >= from);
   const end = to === undefined ? times.length : firstRow((time) => time.slice(0, to.length) > to);
   return { start, end: Math.max(start, end) };
+}
+
+/** The same day, `years` later or earlier. 29 February becomes the 28th in a common year. */
+export function addYears(time: string, years: number): string {
+  requireTime("addYears: time", time);
+  const year = Number(time.slice(0, 4));
+  requireInteger("addYears: years", years, -year, 9999 - year);
+  const moved = String(year + years).padStart(4, "0") + time.slice(4);
+  return isTime(moved) ? moved : moved.replace("-02-29", "-02-28");
 }
