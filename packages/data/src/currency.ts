@@ -6,7 +6,8 @@ export type Quote = "per-usd" | "in-usd";
 
 /** Whether `symbol` is an ISO 4217 code, present or past, in any letter case. */
 export function isCurrencyCode(symbol: string): boolean {
-  return symbol.length === 3 && Intl.supportedValuesOf("currency").includes(symbol.toUpperCase());
+  if (!/^[a-z]{3}$/i.test(symbol)) return false;
+  return new Intl.DisplayNames("en", { type: "currency", fallback: "none" }).of(symbol.toUpperCase()) !== undefined;
 }
 
 /** The dollar price of one unit of each currency, which rises when the currency gains. */
