@@ -11,7 +11,7 @@ export {
   selectLists,
 } from "./lists.js";
 export { createRandom, deriveSeed, type Random } from "./random.js";
-export { DivergenceError, type FitOptions, type FittedRanker, type Ranker } from "./ranker.js";
+export { DivergenceError, type FitOptions, type FittedRanker, predictFinite, type Ranker } from "./ranker.js";
 export { averageRanks } from "./ranks.js";
 export { inRange, type PurgedFold, purge, purgedFolds, type RowRange, validationSplit } from "./splits.js";
 export { type Progress, reportProgress, subtask, type TaskOptions } from "./task.js";

@@ -1,4 +1,4 @@
-import type { LabelledLists, Lists } from "./lists.js";
+import { itemCount, type LabelledLists, type Lists } from "./lists.js";
 import type { TaskOptions } from "./task.js";
 
 export interface FitOptions extends TaskOptions {
@@ -20,4 +20,14 @@ export interface FittedRanker {
 /** Training produced a loss or a score that is not finite. A search records the trial and goes on. */
 export class DivergenceError extends Error {
   override readonly name = "DivergenceError";
+}
+
+/** Predicts, and throws unless there is one finite score for each item. Use it on models that others wrote. */
+export async function predictFinite(model: FittedRanker, lists: Lists): Promise<Float64Array> {
+  const scores = await model.predict(lists);
+  if (scores.length !== itemCount(lists)) {
+    throw new RangeError(`The model gave ${scores.length} scores for ${itemCount(lists)} items. Give one for each.`);
+  }
+  if (!scores.every(Number.isFinite)) throw new DivergenceError("The model gave a score that is not a finite number.");
+  return scores;
 }

@@ -1,9 +1,9 @@
 import {
   type FittedRanker,
-  itemCount,
   type LabelledLists,
   type Lists,
   listCount,
+  predictFinite,
   type RowRange,
   requireChoice,
   requireInteger,
@@ -48,19 +48,20 @@ export async function predictPanel(
   const panel = emptyPanel(featureAxes(features));
   const lists = toLists(features, options);
   if (listCount(lists) === 0) return panel;
-  const scores = await model.predict(lists);
-  if (scores.length !== itemCount(lists)) {
-    throw new RangeError(`The model gave ${scores.length} scores for ${itemCount(lists)} items. Give one for each.`);
-  }
+  const scores = await predictFinite(model, lists);
   for (const [item, cell] of panelCells(lists, panel.symbols.length).entries()) panel.values[cell] = scores[item];
   return panel;
 }
 
-/** The first row on which at least two assets can be ranked, or -1. */
+/** The first row on which at least two assets can be ranked. Throws if there is none. */
 export function firstRankableRow(features: FeatureSet, options: Pick<ListOptions, "missing"> = {}): number {
   const { times, symbols } = featureAxes(features);
   const isListed = listingTest(features, options);
-  return times.findIndex((_, row) => symbols.filter((_, column) => isListed(row * symbols.length + column)).length > 1);
+  const first = times.findIndex(
+    (_, row) => symbols.filter((_, column) => isListed(row * symbols.length + column)).length > 1,
+  );
+  if (first >= 0) return first;
+  throw new RangeError(`Too little history: none of the ${times.length} rows has features for two assets.`);
 }
 
 function listingTest(features: FeatureSet, { missing = "drop" }: ListOptions): (cell: number) => boolean {
