@@ -1,0 +1,59 @@
+import { createRandom, deriveSeed } from "@rankfolio/core";
+import { type Axis, ParzenDensity, type Point } from "./parzen.js";
+
+/** The values that each setting may take. List numbers in order: neighbours are taken to behave alike. */
+export type Grid = Readonly<Record<string, readonly (number | string | boolean)[]>>;
+
+export type Settings<G extends Grid> = { readonly [Name in keyof G]: G[Name][number] };
+
+export interface Trial<G extends Grid> {
+  readonly settings: Settings<G>;
+  /** Higher is better. Absent when the trial diverged, which ranks it last. */
+  readonly score?: number;
+  /** Why there is no score. */
+  readonly failure?: string;
+}
+
+const RANDOM_TRIALS = 10;
+const GOOD_FRACTION = 0.15;
+const CANDIDATES = 24;
+
+/** How many different settings the grid holds. */
+export function gridSize(grid: Grid): number {
+  return Object.entries(grid).reduce((size, [name, values]) => {
+    if (values.length > 0 && new Set(values).size === values.length) return size * values.length;
+    throw new RangeError(`The grid must list at least one value for ${name}, and none twice.`);
+  }, 1);
+}
+
+/**
+ * The next settings to try, by the tree-structured Parzen estimator (Bergstra et al., 2011): of some candidates
+ * drawn near the best trials, the one likeliest among those relative to the rest. The first ten are drawn
+ * uniformly, and none is repeated. It depends on its arguments alone.
+ */
+export function suggestSettings<G extends Grid>(grid: G, history: readonly Trial<G>[], seed: number): Settings<G> {
+  const names = Object.keys(grid);
+  const axes = names.map(
+    (name): Axis => ({ size: grid[name].length, ordered: grid[name].every((value) => typeof value === "number") }),
+  );
+  const ranked = history
+    .toSorted((a, b) => (b.score ?? -Number.MAX_VALUE) - (a.score ?? -Number.MAX_VALUE))
+    .map(({ settings }): Point => names.map((name) => grid[name].indexOf(settings[name])));
+  const tried = new Set(ranked.map(String));
+  if (tried.size >= gridSize(grid)) throw new RangeError("suggestSettings: every point of the grid has been tried.");
+
+  const evidence = history.length < RANDOM_TRIALS ? [] : ranked;
+  const goodCount = Math.ceil(GOOD_FRACTION * evidence.length);
+  const good = new ParzenDensity(axes, evidence.slice(0, goodCount));
+  const rest = new ParzenDensity(axes, evidence.slice(goodCount));
+  const random = createRandom(deriveSeed(seed, "suggest", history.length));
+  let best = { point: [] as Point, promise: -Infinity };
+  for (let candidates = 0; candidates < CANDIDATES; ) {
+    const point = good.sample(random);
+    if (tried.has(String(point))) continue;
+    candidates++;
+    const promise = good.probability(point) / rest.probability(point);
+    if (promise > best.promise) best = { point, promise };
+  }
+  return Object.fromEntries(names.map((name, axis) => [name, grid[name][best.point[axis]]])) as Settings<G>;
+}

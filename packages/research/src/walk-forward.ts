@@ -1,0 +1,58 @@
+import { type FittedRanker, listCount, type Ranker, reportProgress, subtask, type TaskOptions } from "@rankfolio/core";
+import { emptyPanel, type Panel, sliceRows } from "@rankfolio/data";
+import {
+  type FeatureSet,
+  featureAxes,
+  firstRankableRow,
+  type Labels,
+  type ListOptions,
+  predictPanel,
+  toLabelledLists,
+} from "@rankfolio/features";
+import { type Block, type BlockOptions, walkForwardBlocks } from "./blocks.js";
+
+export interface WalkForwardOptions<Fitted extends FittedRanker>
+  extends BlockOptions,
+    Pick<ListOptions, "missing">,
+    TaskOptions {
+  readonly features: FeatureSet;
+  readonly labels: Labels;
+  /** One ranker, or a function from the block's index to its ranker. */
+  readonly ranker: Ranker<Fitted> | ((block: number) => Ranker<Fitted>);
+}
+
+export interface WalkForwardResult<Fitted extends FittedRanker = FittedRanker> {
+  /** On the features' axes. Each comes from a model fitted on earlier rows; NaN outside the test period. */
+  readonly scores: Panel;
+  readonly blocks: readonly (Block & { readonly model: Fitted })[];
+}
+
+/** Fits a ranker afresh before each block of the test period, and scores that block with it. */
+export async function walkForward<Fitted extends FittedRanker>(
+  options: WalkForwardOptions<Fitted>,
+): Promise<WalkForwardResult<Fitted>> {
+  const { features, labels, ranker, missing } = options;
+  const scores = emptyPanel(featureAxes(features));
+  const { times, symbols } = scores;
+  const firstRow = options.firstRow ?? firstRankableRow(features, { missing });
+  const plan = walkForwardBlocks(times, { ...options, firstRow, labelSpanBars: labels.labelSpanBars });
+
+  const blocks: (Block & { model: Fitted })[] = [];
+  for (const [index, block] of plan.entries()) {
+    const first = times[block.test.start];
+    const task = subtask(options, index / plan.length, (index + 1) / plan.length, `block ${index + 1}/${plan.length}`);
+    await reportProgress(task, 0, "fitting");
+    const train = toLabelledLists(features, labels, { rows: block.fit, missing });
+    if (listCount(train) === 0) {
+      throw new RangeError(`Too little history to train for ${first}: no earlier row has both features and labels.`);
+    }
+    const held = toLabelledLists(features, labels, { rows: block.validation, missing });
+    const validation = listCount(held) > 0 ? held : undefined;
+    const model = await (typeof ranker === "function" ? ranker(index) : ranker).fit(train, { ...task, validation });
+    const predicted = await predictPanel(model, features, { rows: block.test, missing });
+    scores.values.set(sliceRows(predicted, block.test).values, block.test.start * symbols.length);
+    blocks.push({ ...block, model });
+  }
+  await reportProgress(options, 1, "done");
+  return { scores, blocks };
+}
