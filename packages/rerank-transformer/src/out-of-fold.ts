@@ -1,0 +1,39 @@
+import {
+  type FitOptions,
+  inRange,
+  itemCount,
+  type LabelledLists,
+  listCount,
+  predictFinite,
+  purgedFolds,
+  type Ranker,
+  selectLists,
+  subtask,
+} from "@rankfolio/core";
+
+/** Scores every training list with a model that saw neither it nor any list whose label overlaps its label. */
+export async function outOfFoldScores(
+  ranker: Ranker,
+  train: LabelledLists,
+  options: FitOptions & { readonly folds: number },
+): Promise<Float64Array> {
+  const { folds, validation } = options;
+  const rows = { start: train.rows[0], end: train.rows[listCount(train) - 1] + 1 };
+  const scores = new Float64Array(itemCount(train));
+  let scored = 0;
+  for (const [index, fold] of purgedFolds(rows, { folds, labelSpanBars: train.labelSpanBars }).entries()) {
+    const heldOut = selectLists(train, (row) => inRange(fold.heldOut, row));
+    if (listCount(heldOut) === 0) continue;
+    const others = selectLists(train, (row) => fold.train.some((range) => inRange(range, row)));
+    if (listCount(others) === 0) {
+      throw new RangeError(
+        `Too little history for ${folds} folds: ${listCount(train)} lists leave none to fit fold ${index + 1}.`,
+      );
+    }
+    const task = subtask(options, index / folds, (index + 1) / folds, `fold ${index + 1}/${folds}`);
+    const model = await ranker.fit(others, { ...task, validation });
+    scores.set(await predictFinite(model, heldOut), scored);
+    scored += itemCount(heldOut);
+  }
+  return scores;
+}
