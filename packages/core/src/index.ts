@@ -1,4 +1,5 @@
 export { requireChoice, requireInteger, requireNumber, requirePositive } from "./checks.js";
+export type { Environment, StepResult } from "./environment.js";
 export {
   itemCount,
   itemsOf,
