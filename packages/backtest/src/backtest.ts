@@ -1,10 +1,14 @@
 import { type RowRange, requireInteger, requireNumber, requirePositive } from "@rankfolio/core";
 import { type Panel, type Period, periodsPerYear, requireSameAxes, rowOf, rowsIn } from "@rankfolio/data";
 import { lag } from "@rankfolio/features";
-import { isDecision, type Ledger, simulate } from "./simulate.js";
+import { isDecision } from "./orders.js";
+import { type Ledger, simulate } from "./simulate.js";
 import type { Sizing } from "./sizing.js";
 
-/** `from` and `to` bound the rows traded. By default these run from the first decision to the last. */
+/**
+ * `from` and `to` bound the rows traded, and decisions before `from` are ignored. By default trading starts at the
+ * first decision, and the last is held for as long as the longest before it, or to the end if it is the only one.
+ */
 export interface BacktestOptions extends Period {
   readonly prices: Panel;
   /** Target fractions of capital, on the row where they were decided. NaN is 0; a whole row of NaN is no decision. */
@@ -39,19 +43,25 @@ export function backtest(options: BacktestOptions): BacktestResult {
   const market = { prices, rows, maxGapBars, periodsPerYear: options.periodsPerYear ?? periodsPerYear(prices.times) };
   requirePositive("backtest: periodsPerYear", market.periodsPerYear);
 
-  const targets = sizing.reduce((sized, resize) => resize(sized, market), lag(weights, delayBars));
+  const delayed = lag(weights, delayBars);
+  delayed.values.fill(NaN, 0, (rows.start + delayBars) * weights.symbols.length);
+  const targets = sizing.reduce((sized, resize) => resize(sized, market), delayed);
+  requireSameAxes("backtest: sizing", prices, targets);
   refuseCell(targets, "weights must be finite", (weight) => Math.abs(weight) === Infinity);
   const ledger = simulate(targets, market, costBps);
   return { ...ledger, times: ledger.weights.times, periodsPerYear: market.periodsPerYear };
 }
 
 function tradingRows(weights: Panel, period: Period): RowRange {
-  const decided = weights.times.map((_, row) => isDecision(rowOf(weights, row)));
   const bounds = rowsIn(weights.times, period);
-  const start = period.from === undefined ? decided.indexOf(true) : bounds.start;
-  const lastRow = weights.times.length - 1;
-  const end = Math.min(period.to === undefined ? decided.lastIndexOf(true) + 1 : bounds.end, lastRow);
-  if (start >= 0 && start < end) return { start, end };
+  const decisions: number[] = [];
+  for (let row = bounds.start; row < bounds.end; row++) if (isDecision(rowOf(weights, row))) decisions.push(row);
+  const longestHold = decisions.slice(1).reduce((longest, row, index) => Math.max(longest, row - decisions[index]), 0);
+  const lastHeld =
+    period.to === undefined && longestHold > 0 ? decisions[decisions.length - 1] + longestHold : bounds.end;
+  const start = period.from === undefined ? decisions[0] : bounds.start;
+  const end = Math.min(lastHeld, weights.times.length - 1);
+  if (decisions[0] < end) return { start, end };
   throw new RangeError("backtest: there is nothing to trade. No row in the period has weights and a later price.");
 }
 

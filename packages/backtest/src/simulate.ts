@@ -1,5 +1,6 @@
 import type { RowRange } from "@rankfolio/core";
 import { emptyPanel, type Panel, rowOf } from "@rankfolio/data";
+import { columnsBySymbol, isDecision, reachableWeights } from "./orders.js";
 
 /** Something that the strategy did not decide. */
 export type BacktestEvent =
@@ -41,11 +42,16 @@ export function simulate(targets: Panel, { prices, rows, maxGapBars }: Market, c
   const events: BacktestEvent[] = [];
   const held = new Float64Array(symbols.length);
   const lastPrices = rowOf(prices, rows.start).slice();
+  const tieOrder = columnsBySymbol(symbols);
   const gapBars = new Int32Array(symbols.length);
 
   for (let step = 0; step < times.length; step++) {
     const row = rows.start + step;
-    turnover[step] = rebalance(held, rowOf(targets, row), rowOf(prices, row));
+    if (isDecision(rowOf(targets, row))) {
+      const next = reachableWeights(held, rowOf(targets, row), rowOf(prices, row), tieOrder);
+      turnover[step] = next.reduce((traded, weight, column) => traded + Math.abs(weight - held[column]), 0);
+      held.set(next);
+    }
     rowOf(weights, step).set(held);
 
     const nextPrices = rowOf(prices, row + 1);
@@ -74,22 +80,4 @@ export function simulate(targets: Panel, { prices, rows, maxGapBars }: Market, c
     for (let column = 0; column < held.length; column++) held[column] /= 1 + returns[step];
   }
   return { weights, returns, grossReturns, turnover, events };
-}
-
-/** Moves `held` to `target` in the assets that have a price, and returns the turnover. */
-function rebalance(held: Float64Array, target: Float64Array, prices: Float64Array): number {
-  if (!isDecision(target)) return 0;
-  let traded = 0;
-  for (let column = 0; column < held.length; column++) {
-    if (Number.isNaN(prices[column])) continue;
-    const weight = target[column] || 0;
-    traded += Math.abs(weight - held[column]);
-    held[column] = weight;
-  }
-  return traded;
-}
-
-/** A row of nothing but NaN is no decision: the book drifts. */
-export function isDecision(weights: Float64Array): boolean {
-  return weights.some((weight) => !Number.isNaN(weight));
 }

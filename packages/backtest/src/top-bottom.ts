@@ -1,5 +1,6 @@
 import { requireChoice, requireInteger } from "@rankfolio/core";
 import { mapRows, type Panel } from "@rankfolio/data";
+import { columnsBySymbol } from "./orders.js";
 
 export interface TopBottomOptions {
   /** How many assets to hold on each side. */
@@ -16,8 +17,7 @@ export interface TopBottomOptions {
 export function topBottom(scores: Panel, { k, side = "both" }: TopBottomOptions): Panel {
   requireInteger("topBottom: k", k, 1);
   requireChoice("topBottom: side", side, ["both", "long", "short"]);
-  const { symbols } = scores;
-  const bySymbol = [...symbols.keys()].sort((a, b) => (symbols[a] < symbols[b] ? -1 : 1));
+  const bySymbol = columnsBySymbol(scores.symbols);
   const sides = side === "both" ? 2 : 1;
   return mapRows(scores, (values) => {
     const order = bySymbol.filter((column) => !Number.isNaN(values[column])).sort((a, b) => values[a] - values[b]);

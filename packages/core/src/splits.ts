@@ -26,7 +26,8 @@ export function validationSplit(
 ): { readonly fit: RowRange; readonly validation: RowRange } {
   const { validationFraction, labelSpanBars } = options;
   requireNumber("validationSplit: validationFraction", validationFraction, 0, 1);
-  const boundary = history.start + Math.floor((1 - validationFraction) * (history.end - history.start));
+  // The allowance keeps (1 - 0.3) × 90, which rounds to just under 63, from losing a row.
+  const boundary = history.start + Math.floor((1 - validationFraction) * (history.end - history.start) + 1e-9);
   return {
     fit: purge({ start: history.start, end: boundary }, labelSpanBars),
     validation: purge({ start: boundary, end: history.end }, labelSpanBars),

@@ -25,12 +25,12 @@ export class EwmEstimator {
     this.#minBars = minBars;
   }
 
-  /** Moves on one row. NaN ages the earlier values and adds nothing. */
+  /** Moves on one row. A value that is not finite ages the earlier ones and adds nothing. */
   add(value: number): void {
     this.#weight *= this.#decay;
     this.#squaredWeight *= this.#decay * this.#decay;
     this.#squares *= this.#decay;
-    if (Number.isNaN(value)) return;
+    if (!Number.isFinite(value)) return;
     this.#count++;
     this.#weight++;
     this.#squaredWeight++;
@@ -44,7 +44,7 @@ export class EwmEstimator {
   }
 
   get deviation(): number {
-    if (this.#count < this.#minBars) return NaN;
+    if (this.#count < Math.max(2, this.#minBars)) return NaN;
     return Math.sqrt((this.#squares * this.#weight) / (this.#weight * this.#weight - this.#squaredWeight));
   }
 }

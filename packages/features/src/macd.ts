@@ -1,6 +1,7 @@
 import { requireNumber } from "@rankfolio/core";
 import { mapCells, type Panel, zipCells } from "@rankfolio/data";
 import { ewmMean } from "./ewm.js";
+import { skippingGaps } from "./gaps.js";
 import { rollingDeviation } from "./rolling.js";
 
 const PRICE_WINDOW_BARS = 63;
@@ -10,12 +11,16 @@ const PEG_DEVIATION = 1e-12;
 
 /**
  * The MACD signal of Baz et al. (2015): a fast less a slow mean of the price, over the price's 63-row deviation,
- * over its own 252-row deviation. A time scale S weighs the newest price by 1 / S. It is first defined on row 313.
+ * over its own 252-row deviation. A time scale S weighs the newest price by 1 / S. It starts at a symbol's 314th price.
  */
 export function macdSignal(prices: Panel, scales: { readonly fastBars: number; readonly slowBars: number }): Panel {
   const { fastBars, slowBars } = scales;
   requireNumber("macdSignal: fastBars", fastBars, 1);
   requireNumber("macdSignal: slowBars", slowBars, fastBars);
+  return skippingGaps(prices, (own) => unbrokenMacd(own, fastBars, slowBars));
+}
+
+function unbrokenMacd(prices: Panel, fastBars: number, slowBars: number): Panel {
   const mean = (bars: number): Panel => ewmMean(prices, { spanBars: 2 * bars - 1 });
   const spread = zipCells(mean(fastBars), mean(slowBars), (fast, slow) => fast - slow);
   const priceDeviation = zipCells(rollingDeviation(prices, PRICE_WINDOW_BARS), prices, (deviation, price) =>

@@ -1,5 +1,6 @@
 import type { Panel } from "@rankfolio/data";
 import type { FeatureSet } from "./feature-set.js";
+import { skippingGaps } from "./gaps.js";
 import { bazSignal, macdSignal } from "./macd.js";
 import { ewmVolatility, normalizedReturn, percentChange } from "./returns.js";
 
@@ -15,7 +16,7 @@ export function momentumFeatures(
   const medium = macdSignal(prices, { fastBars: 16, slowBars: 48 });
   const slow = macdSignal(prices, { fastBars: 32, slowBars: 96 });
   return {
-    ret_21: percentChange(prices, 21),
+    ret_21: skippingGaps(prices, (own) => percentChange(own, 21)),
     norm_1: normalizedReturn(prices, volatility, 1),
     norm_3: normalizedReturn(prices, volatility, 3),
     norm_5: normalizedReturn(prices, volatility, 5),

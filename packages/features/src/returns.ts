@@ -1,6 +1,7 @@
-import { requireInteger, requireNumber } from "@rankfolio/core";
+import { requireInteger, requireNumber, requirePositive } from "@rankfolio/core";
 import { emptyPanel, mapCells, type Panel, periodsPerYear, zipCells } from "@rankfolio/data";
 import { type EwmOptions, ewmDeviation } from "./ewm.js";
+import { skippingGaps } from "./gaps.js";
 
 /** Each value as it was `bars` rows earlier. */
 export function lag(panel: Panel, bars: number): Panel {
@@ -28,14 +29,20 @@ export interface VolatilityOptions extends Partial<EwmOptions> {
 export function ewmVolatility(prices: Panel, options: VolatilityOptions = {}): Panel {
   const { spanBars = 63, minBars = 21, annualFloor = 0.01 } = options;
   requireNumber("ewmVolatility: annualFloor", annualFloor, 0);
-  const floor = annualFloor / Math.sqrt(options.periodsPerYear ?? periodsPerYear(prices.times));
-  const deviation = ewmDeviation(percentChange(prices), { spanBars, minBars });
+  const periods = options.periodsPerYear ?? periodsPerYear(prices.times);
+  requirePositive("ewmVolatility: periodsPerYear", periods);
+  const floor = annualFloor / Math.sqrt(periods);
+  const deviation = skippingGaps(prices, (own) => ewmDeviation(percentChange(own), { spanBars, minBars }));
   return mapCells(deviation, (value) => Math.max(value, floor));
 }
 
-/** The return over the latest `bars` rows, in units of the volatility expected over that many rows. */
+/** The return over a symbol's latest `bars` prices, in units of the volatility expected over that many rows. */
 export function normalizedReturn(prices: Panel, volatility: Panel, bars: number): Panel {
-  return inVolatilityUnits(percentChange(prices, bars), volatility, bars);
+  return inVolatilityUnits(
+    skippingGaps(prices, (own) => percentChange(own, bars)),
+    volatility,
+    bars,
+  );
 }
 
 export function inVolatilityUnits(returns: Panel, volatility: Panel, bars: number): Panel {

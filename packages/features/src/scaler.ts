@@ -9,7 +9,7 @@ export interface Scaler {
 const ROUNDING_NOISE = 1e-12;
 
 /**
- * Measures each column of a row-major matrix, skipping NaN. The deviation divides by n - `ddof`.
+ * Measures each column of a row-major matrix, skipping what is not finite. The deviation divides by n - `ddof`.
  * @example applyScaler(fitScaler(Float64Array.of(1, 2, 3), 1), Float64Array.of(10)) // [8]
  */
 export function fitScaler(features: Float64Array, width: number, options: { readonly ddof?: 0 | 1 } = {}): Scaler {
@@ -20,7 +20,7 @@ export function fitScaler(features: Float64Array, width: number, options: { read
   const squares = new Float64Array(width);
   for (let cell = 0; cell < features.length; cell++) {
     const value = features[cell];
-    if (Number.isNaN(value)) continue;
+    if (!Number.isFinite(value)) continue;
     const column = cell % width;
     const step = value - means[column];
     means[column] += step / ++counts[column];

@@ -46,10 +46,26 @@ export async function predictPanel(
   options: ListOptions = {},
 ): Promise<Panel> {
   const panel = emptyPanel(featureAxes(features));
+  const { values } = await predictRows(model, features, options);
+  panel.values.set(values, (options.rows?.start ?? 0) * panel.symbols.length);
+  return panel;
+}
+
+/** As `predictPanel`, but the result holds `options.rows` alone. */
+export async function predictRows(
+  model: FittedRanker,
+  features: FeatureSet,
+  options: ListOptions = {},
+): Promise<Panel> {
+  const { times, symbols } = featureAxes(features);
+  const { start, end } = options.rows ?? { start: 0, end: times.length };
   const lists = toLists(features, options);
+  const panel = emptyPanel({ times: times.slice(start, end), symbols });
   if (listCount(lists) === 0) return panel;
   const scores = await predictFinite(model, lists);
-  for (const [item, cell] of panelCells(lists, panel.symbols.length).entries()) panel.values[cell] = scores[item];
+  panelCells(lists, symbols.length).forEach((cell, item) => {
+    panel.values[cell - start * symbols.length] = scores[item];
+  });
   return panel;
 }
 
@@ -61,7 +77,9 @@ export function firstRankableRow(features: FeatureSet, options: Pick<ListOptions
     (_, row) => symbols.filter((_, column) => isListed(row * symbols.length + column)).length > 1,
   );
   if (first >= 0) return first;
-  throw new RangeError(`Too little history: none of the ${times.length} rows has features for two assets.`);
+  const empty = Object.keys(features).filter((name) => !features[name].values.some(Number.isFinite));
+  const cause = empty.length > 0 ? ` These have no value at all: ${empty.join(", ")}.` : "";
+  throw new RangeError(`Too little history: none of the ${times.length} rows has features for two assets.${cause}`);
 }
 
 function listingTest(features: FeatureSet, { missing = "drop" }: ListOptions): (cell: number) => boolean {

@@ -1,12 +1,12 @@
 import { type FittedRanker, listCount, type Ranker, reportProgress, subtask, type TaskOptions } from "@rankfolio/core";
-import { emptyPanel, type Panel, sliceRows } from "@rankfolio/data";
+import { emptyPanel, type Panel } from "@rankfolio/data";
 import {
   type FeatureSet,
   featureAxes,
   firstRankableRow,
   type Labels,
   type ListOptions,
-  predictPanel,
+  predictRows,
   toLabelledLists,
 } from "@rankfolio/features";
 import { type Block, type BlockOptions, walkForwardBlocks } from "./blocks.js";
@@ -49,8 +49,8 @@ export async function walkForward<Fitted extends FittedRanker>(
     const held = toLabelledLists(features, labels, { rows: block.validation, missing });
     const validation = listCount(held) > 0 ? held : undefined;
     const model = await (typeof ranker === "function" ? ranker(index) : ranker).fit(train, { ...task, validation });
-    const predicted = await predictPanel(model, features, { rows: block.test, missing });
-    scores.values.set(sliceRows(predicted, block.test).values, block.test.start * symbols.length);
+    const predicted = await predictRows(model, features, { rows: block.test, missing });
+    scores.values.set(predicted.values, block.test.start * symbols.length);
     blocks.push({ ...block, model });
   }
   await reportProgress(options, 1, "done");

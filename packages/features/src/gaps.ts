@@ -1,0 +1,31 @@
+import { emptyPanel, type Panel } from "@rankfolio/data";
+
+/**
+ * Runs a transform of each symbol's series as if its missing rows had never been, so that a halt does not blank a
+ * long window. The transform must treat each column on its own: the rows it sees no longer line up in time.
+ * @example skippingGaps(prices, (own) => percentChange(own, 252))
+ */
+export function skippingGaps(panel: Panel, transform: (packed: Panel) => Panel): Panel {
+  const packed = emptyPanel(panel);
+  forEachPacked(panel, (cell, packedCell) => {
+    packed.values[packedCell] = panel.values[cell];
+  });
+  const { values } = transform(packed);
+  const result = emptyPanel(panel);
+  forEachPacked(panel, (cell, packedCell) => {
+    result.values[cell] = values[packedCell];
+  });
+  return result;
+}
+
+function forEachPacked({ symbols, values }: Panel, visit: (cell: number, packedCell: number) => void): void {
+  const width = symbols.length;
+  const nextCells = Int32Array.from(symbols.keys());
+  for (let start = 0; start < values.length; start += width) {
+    for (let column = 0; column < width; column++) {
+      if (Number.isNaN(values[start + column])) continue;
+      visit(start + column, nextCells[column]);
+      nextCells[column] += width;
+    }
+  }
+}
