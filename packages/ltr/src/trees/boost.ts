@@ -2,11 +2,13 @@ import {
   createRandom,
   DivergenceError,
   deriveSeed,
+  type FitOptions,
   itemCount,
+  type LabelledLists,
   type Lists,
   type Random,
   reportProgress,
-  type TaskOptions,
+  requireFeatures,
 } from "@rankfolio/core";
 import { binFeatures } from "./bins.js";
 import { createTreeGrower, type GrowthSettings } from "./grow.js";
@@ -21,42 +23,39 @@ export interface BoostingSettings extends GrowthSettings {
   readonly rowFraction: number;
   /** The share of the features that each tree may use. */
   readonly columnFraction: number;
+  /** Stop after this many rounds without a better validation result, and keep the trees up to the best. */
+  readonly patienceRounds: number | undefined;
   readonly seed: number;
 }
 
 /** Writes the loss's gradient and hessian at `scores` into `derivatives`, interleaved by item. */
 export type Objective = (scores: Float64Array, derivatives: Float64Array, random: Random) => void;
 
-export interface EarlyStopping {
-  readonly lists: Lists;
-  /** Higher is better. */
-  readonly quality: (scores: Float64Array) => number;
-  readonly patienceRounds: number;
-}
-
 export interface BoostingJob {
   /** The model's name, for messages. */
   readonly model: string;
   readonly train: Lists;
   readonly objective: Objective;
-  readonly stopping?: EarlyStopping;
+  /** Judges scores for the validation lists, for early stopping. Higher is better. */
+  readonly quality: (scores: Float64Array, validation: LabelledLists) => number;
 }
 
 /** Newton boosting of any objective. With early stopping, the trees after the best round are dropped. */
-export async function boost(job: BoostingJob, settings: BoostingSettings, task: TaskOptions): Promise<TreeNode[]> {
-  const { model, train, objective, stopping } = job;
-  const { rounds, seed } = settings;
+export async function boost(job: BoostingJob, settings: BoostingSettings, task: FitOptions): Promise<TreeNode[]> {
+  const { model, train, objective } = job;
+  const { rounds, patienceRounds = Infinity, seed } = settings;
   const count = itemCount(train);
   const width = train.featureNames.length;
   if (count === 0 || width === 0) {
     throw new RangeError(`${model} needs items and features to learn from, but got ${count} and ${width}.`);
   }
+  const validation = patienceRounds === Infinity ? undefined : requireValidation(job, task);
   await reportProgress(task, 0, "binning features");
   const growTree = createTreeGrower(binFeatures(model, train, settings.maxBins), settings);
   const scores = new Float64Array(count);
   const derivatives = new Float64Array(2 * count);
   const itemBuffer = new Int32Array(count);
-  const validationScores = new Float64Array(stopping ? itemCount(stopping.lists) : 0);
+  const validationScores = new Float64Array(validation ? itemCount(validation) : 0);
   const trees: TreeNode[] = [];
   let best = { round: 0, quality: -Infinity };
 
@@ -72,16 +71,27 @@ export async function boost(job: BoostingJob, settings: BoostingSettings, task: 
         `${model}: a score is not finite after round ${round}. Lower learningRate or raise l2.`,
       );
     }
-    if (stopping) {
-      addTreeScores(tree, stopping.lists, validationScores);
-      const quality = stopping.quality(validationScores);
+    if (validation) {
+      addTreeScores(tree, validation, validationScores);
+      const quality = job.quality(validationScores, validation);
       if (quality > best.quality) best = { round, quality };
     }
-    const isLast = round === rounds || (stopping !== undefined && round - best.round >= stopping.patienceRounds);
+    const isLast = round === rounds || round - best.round >= patienceRounds;
     await reportProgress(task, isLast ? 1 : round / rounds, `tree ${round} of ${rounds}`);
     if (isLast) break;
   }
-  return stopping ? trees.slice(0, best.round) : trees;
+  return validation ? trees.slice(0, best.round) : trees;
+}
+
+function requireValidation({ model, train, quality }: BoostingJob, { validation }: FitOptions): LabelledLists {
+  if (!validation || !Number.isFinite(quality(new Float64Array(itemCount(validation)), validation))) {
+    throw new RangeError(
+      `${model}: patienceRounds needs validation lists with outcomes to judge by. ` +
+        "Pass them as fit(train, { validation }), or leave patienceRounds out.",
+    );
+  }
+  requireFeatures(model, train.featureNames, validation);
+  return validation;
 }
 
 function sampleItems(buffer: Int32Array, fraction: number, random: Random): Int32Array {

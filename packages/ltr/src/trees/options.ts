@@ -2,25 +2,14 @@ import { requireChoice, requireInteger, requireNumber, requirePositive } from "@
 import type { BoostingSettings } from "./boost.js";
 import type { LambdaSettings } from "./lambdas.js";
 
-export interface LambdaMartSettings extends BoostingSettings, LambdaSettings {
-  /** Stop after this many rounds without a better validation NDCG, and keep the trees up to the best. */
-  readonly patienceRounds: number | undefined;
-}
+export type RegressionTreesOptions = Partial<BoostingSettings>;
+export type LambdaMartOptions = Partial<BoostingSettings & LambdaSettings>;
 
-export type LambdaMartOptions = Partial<LambdaMartSettings>;
-
-/** Chosen for weak signals that matter at both ends of the list. */
-const defaults: LambdaMartSettings = {
+// Chosen on planted signals that are weak and matter at both ends of the list.
+const boostingDefaults: BoostingSettings = {
   rounds: 100,
   maxDepth: 3,
   learningRate: 0.03,
-  objective: "pairwise",
-  pairsPerItem: 4,
-  gain: "linear",
-  truncation: Infinity,
-  normaliseByScoreGap: false,
-  normaliseByList: false,
-  hessianScale: 1,
   l1: 0,
   l2: 0,
   minLeafItems: 20,
@@ -30,6 +19,16 @@ const defaults: LambdaMartSettings = {
   columnFraction: 1,
   patienceRounds: undefined,
   seed: 0,
+};
+
+const lambdaDefaults: LambdaSettings = {
+  objective: "pairwise",
+  pairsPerItem: 4,
+  gain: "linear",
+  truncation: Infinity,
+  normaliseByScoreGap: false,
+  normaliseByList: false,
+  hessianScale: 1,
 };
 
 /** XGBoost 3.4's `rank:pairwise` with its library defaults. A number for `pairsPerItem` gives its `mean` pair method. */
@@ -57,33 +56,50 @@ const MAX_DEPTH = 20;
 /** A bin is one byte, and one bin holds the missing values. */
 const MAX_BINS = 255;
 
-/** Fills in the defaults and refuses anything out of range. */
-export function resolveOptions(options: LambdaMartOptions): LambdaMartSettings {
-  const given = Object.entries(options).filter(([, value]) => value !== undefined);
-  for (const [name] of given) requireChoice("lambdaMart: an option's name", name, Object.keys(defaults));
-  const settings: LambdaMartSettings = { ...defaults, ...Object.fromEntries(given) };
-  const { pairsPerItem, truncation, patienceRounds } = settings;
+export function regressionSettings(model: string, options: RegressionTreesOptions): BoostingSettings {
+  const settings = withDefaults(model, options, boostingDefaults);
+  checkBoosting(model, settings);
+  // A longer step overshoots, and from 2 on the error grows each round while the scores stay finite.
+  requireNumber(`${model}: learningRate`, settings.learningRate, 0, 1);
+  return settings;
+}
 
-  requireInteger("lambdaMart: rounds", settings.rounds, 1);
-  requireInteger("lambdaMart: maxDepth", settings.maxDepth, 1, MAX_DEPTH);
-  requireInteger("lambdaMart: maxBins", settings.maxBins, 2, MAX_BINS);
-  requireChoice("lambdaMart: objective", settings.objective, ["pairwise", "ndcg"]);
-  requireChoice("lambdaMart: gain", settings.gain, ["linear", "exponential"]);
-  if (pairsPerItem !== "all") requireInteger('lambdaMart: pairsPerItem, unless "all",', pairsPerItem, 1);
-  if (truncation !== Infinity) requireInteger("lambdaMart: truncation", truncation, 1);
-  if (patienceRounds !== undefined) requireInteger("lambdaMart: patienceRounds", patienceRounds, 1);
-  for (const name of ["minLeafItems", "seed"] as const) requireInteger(`lambdaMart: ${name}`, settings[name], 0);
-  for (const name of ["l1", "l2"] as const) requireNumber(`lambdaMart: ${name}`, settings[name], 0);
-  for (const name of ["learningRate", "hessianScale", "minLeafHessian"] as const) {
-    requirePositive(`lambdaMart: ${name}`, settings[name]);
-  }
-  for (const name of ["rowFraction", "columnFraction"] as const) {
-    requirePositive(`lambdaMart: ${name}`, settings[name]);
-    requireNumber(`lambdaMart: ${name}`, settings[name], 0, 1);
-  }
+export function lambdaMartSettings(model: string, options: LambdaMartOptions): BoostingSettings & LambdaSettings {
+  const settings = withDefaults(model, options, { ...boostingDefaults, ...lambdaDefaults });
+  checkBoosting(model, settings);
+  const { pairsPerItem, truncation } = settings;
+  requireChoice(`${model}: objective`, settings.objective, ["pairwise", "ndcg"]);
+  requireChoice(`${model}: gain`, settings.gain, ["linear", "exponential"]);
+  if (pairsPerItem !== "all") requireInteger(`${model}: pairsPerItem, unless "all",`, pairsPerItem, 1);
+  if (truncation !== Infinity) requireInteger(`${model}: truncation`, truncation, 1);
+  requirePositive(`${model}: hessianScale`, settings.hessianScale);
   for (const name of ["normaliseByScoreGap", "normaliseByList"] as const) {
     if (typeof settings[name] === "boolean") continue;
-    throw new RangeError(`lambdaMart: ${name} must be true or false, but is ${JSON.stringify(settings[name])}.`);
+    throw new RangeError(`${model}: ${name} must be true or false, but is ${JSON.stringify(settings[name])}.`);
   }
   return settings;
+}
+
+function withDefaults<Settings extends object>(
+  model: string,
+  options: Partial<Settings>,
+  defaults: Settings,
+): Settings {
+  const given = Object.entries(options).filter(([, value]) => value !== undefined);
+  for (const [name] of given) requireChoice(`${model}: an option's name`, name, Object.keys(defaults));
+  return { ...defaults, ...Object.fromEntries(given) };
+}
+
+function checkBoosting(model: string, settings: BoostingSettings): void {
+  requireInteger(`${model}: rounds`, settings.rounds, 1);
+  requireInteger(`${model}: maxDepth`, settings.maxDepth, 1, MAX_DEPTH);
+  requireInteger(`${model}: maxBins`, settings.maxBins, 2, MAX_BINS);
+  if (settings.patienceRounds !== undefined) requireInteger(`${model}: patienceRounds`, settings.patienceRounds, 1);
+  for (const name of ["minLeafItems", "seed"] as const) requireInteger(`${model}: ${name}`, settings[name], 0);
+  for (const name of ["l1", "l2"] as const) requireNumber(`${model}: ${name}`, settings[name], 0);
+  for (const name of ["learningRate", "minLeafHessian"] as const) requirePositive(`${model}: ${name}`, settings[name]);
+  for (const name of ["rowFraction", "columnFraction"] as const) {
+    requirePositive(`${model}: ${name}`, settings[name]);
+    requireNumber(`${model}: ${name}`, settings[name], 0, 1);
+  }
 }

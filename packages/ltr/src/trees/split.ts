@@ -50,7 +50,7 @@ export function findSplit(
   const { gradient, hessian } = node;
   const minHessian = Math.max(minLeafHessian, hessian * Math.max((minLeafItems - 0.5) / nodeItems, ROUNDING));
   const unsplitGain = leafGain(gradient, hessian, l1, l2);
-  let gainToBeat = unsplitGain * (1 + ROUNDING) + ROUNDING * hessian;
+  let gainToBeat = unsplitGain * (1 + ROUNDING) + ROUNDING ** 2 * hessian;
   let bestFeature = -1;
   let bestBin = 0;
   let bestMissingGoesLeft = false;

@@ -1,0 +1,42 @@
+import { type FittedRanker, itemCount, type Lists, requireFeatures } from "@rankfolio/core";
+import { addTreeScores, isSplit, listNodes, type TreeNode } from "./tree.js";
+
+/** How much a model's trees use one feature. */
+export interface FeatureImportance {
+  /** The summed gain of the splits on it. */
+  readonly gain: number;
+  readonly splits: number;
+}
+
+/** Boosted trees, fitted here or read from LightGBM. */
+export interface TreeModel extends FittedRanker {
+  readonly featureNames: readonly string[];
+  /** An item's score is the sum of the leaves that it reaches, one in each tree. */
+  readonly trees: readonly TreeNode[];
+  /** By feature name. */
+  readonly importance: Readonly<Record<string, FeatureImportance>>;
+}
+
+export function treeModel(featureNames: readonly string[], trees: readonly TreeNode[]): TreeModel {
+  const model: TreeModel = Object.freeze({
+    featureNames: Object.freeze([...featureNames]),
+    trees: Object.freeze([...trees]),
+    importance: featureImportance(featureNames, trees),
+    async predict(lists: Lists): Promise<Float64Array> {
+      requireFeatures("The tree model", model.featureNames, lists);
+      const scores = new Float64Array(itemCount(lists));
+      for (const tree of model.trees) addTreeScores(tree, lists, scores);
+      return scores;
+    },
+  });
+  return model;
+}
+
+function featureImportance(featureNames: readonly string[], trees: readonly TreeNode[]): TreeModel["importance"] {
+  const totals = featureNames.map(() => ({ gain: 0, splits: 0 }));
+  for (const { feature, gain } of trees.flatMap((tree) => listNodes(tree).filter(isSplit))) {
+    totals[feature].gain += gain;
+    totals[feature].splits++;
+  }
+  return Object.freeze(Object.fromEntries(featureNames.map((name, index) => [name, Object.freeze(totals[index])])));
+}

@@ -1,0 +1,41 @@
+import type { FitOptions, LabelledLists, Ranker } from "@rankfolio/core";
+import { boost, type Objective } from "./boost.js";
+import { type TreeModel, treeModel } from "./model.js";
+import { type RegressionTreesOptions, regressionSettings } from "./options.js";
+import { mapLeaves } from "./tree.js";
+
+const model = "regressionTrees";
+
+/**
+ * Gradient-boosted trees that predict each item's target by least squares. The prediction is the score.
+ * @example const model = await regressionTrees({ maxDepth: 4 }).fit(train);
+ */
+export function regressionTrees(options: RegressionTreesOptions = {}): Ranker<TreeModel> {
+  const settings = regressionSettings(model, options);
+  return {
+    async fit(train: LabelledLists, fitOptions: FitOptions = {}): Promise<TreeModel> {
+      const mean = meanTarget(train);
+      const objective = squaredError(train.targets.map((target) => target - mean));
+      const quality = (scores: Float64Array, { targets }: LabelledLists): number =>
+        -targets.reduce((sum, target, item) => sum + (mean + scores[item] - target) ** 2, 0) / targets.length;
+      const [first, ...others] = await boost({ model, train, objective, quality }, settings, fitOptions);
+      // LightGBM's text has no place for a constant, so the first tree carries it.
+      return treeModel(train.featureNames, [mapLeaves(first, (value) => value + mean), ...others]);
+    },
+  };
+}
+
+function meanTarget({ targets }: LabelledLists): number {
+  const item = targets.findIndex((target) => !Number.isFinite(target));
+  if (item < 0) return targets.reduce((sum, target) => sum + target, 0) / targets.length;
+  throw new RangeError(`${model}: the target of item ${item} is ${targets[item]}. Leave out items with no outcome.`);
+}
+
+function squaredError(targets: Float64Array): Objective {
+  return (scores, derivatives) => {
+    for (let item = 0; item < targets.length; item++) {
+      derivatives[2 * item] = scores[item] - targets[item];
+      derivatives[2 * item + 1] = 1;
+    }
+  };
+}
