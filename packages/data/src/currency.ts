@@ -15,3 +15,17 @@ export function dollarPrices(rates: Panel, quote: Quote): Panel {
   requireChoice("dollarPrices: quote", quote, ["per-usd", "in-usd"]);
   return quote === "in-usd" ? rates : mapCells(rates, (rate) => 1 / rate);
 }
+
+/** The currencies whose central banks' policy rates the BIS publishes. */
+export const POLICY_RATE_CURRENCIES =
+  `ARS AUD BRL CAD CHF CLP CNY COP CZK DKK EUR GBP HKD HRK HUF IDR ILS INR ISK JPY KRW
+  KWD MAD MKD MXN MYR NOK NZD PEN PHP PLN RON RSD RUB SAR SEK THB TRY USD ZAR`.split(/\s+/);
+
+/** The BIS's code for the area that issues a currency. */
+export function bisArea(currency: string): string {
+  return currency === "EUR" ? "XM" : currency.slice(0, 2);
+}
+
+export function bisCurrency(area: string): string | undefined {
+  return POLICY_RATE_CURRENCIES.find((currency) => bisArea(currency) === area);
+}

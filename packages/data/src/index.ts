@@ -1,7 +1,9 @@
+export { fromArquero, toArquero } from "./arquero.js";
 export { type Bars, checkBars } from "./bars.js";
 export { fillForward, tradingDays } from "./calendar.js";
 export { createPanel } from "./create-panel.js";
 export { dollarPrices, isCurrencyCode, type Quote } from "./currency.js";
+export { barsCsvChunks, formatBars, formatPanel } from "./format.js";
 export { periodsPerYear } from "./frequency.js";
 export { H10_CREDIT, h10Rates } from "./h10/index.js";
 export {
@@ -19,5 +21,9 @@ export {
   sliceRows,
   zipCells,
 } from "./panel.js";
+export { type ArqueroTable, type ParseOptions, parseBars, parsePanel, parsePrices } from "./parse.js";
+export { ReadError } from "./read/error.js";
+export type { ReadOptions } from "./read/options.js";
+export type { BarsReading, PanelReading, PricesReading } from "./read/readings.js";
 export { type SyntheticMarket, type SyntheticMarketOptions, syntheticMarket } from "./synthetic.js";
 export { addYears, type Period, requireTime, rowsIn } from "./time.js";

@@ -9,3 +9,6 @@ export function requireGridFits(source: string, times: number, symbols: number):
       "Use fewer symbols, a shorter period or longer bars.",
   );
 }
+
+/** The most bytes in one file, after unzipping. JavaScript's longest string has 537 million characters. */
+export const MAX_FILE_BYTES = 500_000_000;

@@ -1,0 +1,2 @@
+export { readBars, readPanel, readPrices } from "./node/read.js";
+export { writeBars, writePanel } from "./node/write.js";

@@ -1,0 +1,86 @@
+import { quoted, ReadError } from "./error.js";
+import type { DecimalMark } from "./options.js";
+import { type Cell, placeOf, type Table } from "./table.js";
+
+const MISSING = /^(|[.?]|[-–—]+|na|n\/a|n\.a\.?|nd|nan|null|none|nil|<na>|\\n|#n\/a.*|#nv|#na)$/i;
+const CURRENCY = /^(?:[A-Z]{0,3}\p{Sc}|[A-Z]{3}(?=\s))|(?:\p{Sc}|(?<=\s)[A-Z]{3}|zł|kr|%)$/gu;
+const SUFFIX_EXPONENTS: Record<string, number> = { "": 0, k: 3, m: 6, mio: 6, b: 9, md: 9, mrd: 9, 万: 4, 亿: 8 };
+const MAX_NUMBER_CHARS = 400;
+const POWERS_OF_TEN = Array.from({ length: 16 }, (_, exponent) => Number(`1e${exponent}`));
+
+/** Groups have three digits, or two before the last in India. */
+function numberPattern(group: string, decimal: string): RegExp {
+  const mark = `[${group} '’]`;
+  const whole = `\\d*|[1-9]\\d{0,2}(?:${mark}\\d{3})+|[1-9]\\d?(?:${mark}\\d{2})+${mark}\\d{3}`;
+  return new RegExp(
+    `^(?=[${decimal}]?\\d)(${whole})(?:[${decimal}](\\d*))?(?:e([+-]?\\d+)| ?(k|m|mio|b|md|mrd|万|亿))?$`,
+    "i",
+  );
+}
+const PATTERNS = { ".": numberPattern(",", "."), ",": numberPattern(".", ",") };
+
+/** The cell's number, NaN if it says that the value is missing, or undefined if it is neither. */
+export function parseNumber(cell: Cell, decimal: DecimalMark): number | undefined {
+  if (typeof cell === "number") return Number.isFinite(cell) ? cell : undefined;
+  const { length } = cell;
+  if (length === 0) return NaN;
+  if (length >= POWERS_OF_TEN.length) return parseDecorated(cell, decimal);
+  // Up to 15 digits and their power of ten are exact, so the quotient is correctly rounded, and faster than Number().
+  const mark = decimal.charCodeAt(0);
+  let digits = 0;
+  let point = -1;
+  for (let index = 0; index < length; index++) {
+    const code = cell.charCodeAt(index);
+    if (code >= 48 && code <= 57) digits = digits * 10 + (code - 48);
+    else if (code === mark && point < 0 && length > 1) point = index;
+    else return parseDecorated(cell, decimal);
+  }
+  return point < 0 ? digits : digits / POWERS_OF_TEN[length - 1 - point];
+}
+
+function parseDecorated(cell: string, decimal: DecimalMark): number | undefined {
+  if (cell.length > MAX_NUMBER_CHARS) return undefined;
+  if (decimal === "." && /^-?\d+\.?\d*$/.test(cell)) return parseNumber(Number(cell), decimal);
+  const text = cell.normalize("NFKC").replace("−", "-").trim();
+  if (MISSING.test(text)) return NaN;
+  const signed = text.replace(/^\((.*)\)$/, "-$1").replace(/^(\p{Sc})\s*-/u, "-$1");
+  const match = PATTERNS[decimal].exec(signed.replace(/^[+-]/, "").replace(CURRENCY, "").trim());
+  if (!match) return undefined;
+  const [, whole, fraction = "", exponent, suffix = ""] = match;
+  const size = Number(`0${whole.replace(/\D/g, "")}.${fraction}e${exponent ?? SUFFIX_EXPONENTS[suffix.toLowerCase()]}`);
+  return parseNumber(signed.startsWith("-") ? -size : size, decimal);
+}
+
+/** Whether the cell holds a number under either decimal mark. */
+export function isNumber(cell: Cell | undefined): boolean {
+  return Number.isFinite(parseNumber(cell ?? "", ".") ?? parseNumber(cell ?? "", ","));
+}
+
+/** The file's decimal mark, from the first number in `columns` that can be read only one way. */
+export function findDecimal(table: Table, firstRow: number, columns: readonly number[]): DecimalMark {
+  let found: DecimalMark | undefined;
+  let doubt: { cell: string; row: number; column: number } | undefined;
+  table.scan((cells, row) => {
+    if (row < firstRow) return false;
+    for (const column of columns) {
+      const cell = cells[column];
+      if (typeof cell !== "string" || !/[.,]/.test(cell)) continue;
+      const [withPoint, withComma] = [parseNumber(cell, "."), parseNumber(cell, ",")];
+      if (Object.is(withPoint, withComma)) continue;
+      if (withPoint === undefined || withComma === undefined) {
+        found = withPoint === undefined ? "," : ".";
+        return true;
+      }
+      // Between commas, a file that shows no decimal comma anywhere does not group digits with points.
+      if (cell.includes(",") || (table.delimiter ?? ",") !== ",") doubt ??= { cell, row, column };
+    }
+    return false;
+  });
+  if (found || !doubt) return found ?? ".";
+  const { cell, row, column } = doubt;
+  throw new ReadError(
+    placeOf(table, row, column),
+    `${quoted(cell)} is either ${parseNumber(cell, ".")} or ${parseNumber(cell, ",")}, and no other number tells which.`,
+    { option: "decimal", to: '"." or ","' },
+  );
+}
