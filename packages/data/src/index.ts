@@ -26,4 +26,4 @@ export { ReadError } from "./read/error.js";
 export type { ReadOptions } from "./read/options.js";
 export type { BarsReading, PanelReading, PricesReading } from "./read/readings.js";
 export { type SyntheticMarket, type SyntheticMarketOptions, syntheticMarket } from "./synthetic.js";
-export { addYears, type Period, requireTime, rowsIn } from "./time.js";
+export { addYears, DAY_MS, epochMs, type Period, requireTime, rowsIn } from "./time.js";
