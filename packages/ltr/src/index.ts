@@ -7,4 +7,5 @@ export {
   randomRanker,
 } from "./heuristics.js";
 export * from "./networks/index.js";
+export { type FittedRidge, fittedRidge, type RidgeOptions, type RidgeParameters, ridge } from "./ridge.js";
 export * from "./trees.js";

@@ -1,2 +1,2 @@
 export { type EndModels, type RerankedModel, type RerankOptions, reranked, withEnds } from "./reranked.js";
-export * from "./transformer.js";
+export { type TransformerOptions, transformerRanker } from "./transformer.js";

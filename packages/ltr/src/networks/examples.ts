@@ -1,0 +1,67 @@
+import { itemCount, type LabelledLists, type Lists, listCount } from "@rankfolio/core";
+import { applyScaler, type Scaler } from "@rankfolio/features";
+import type { Examples, Shapes } from "@rankfolio/nn";
+
+export type ListInput = "features" | "mask";
+export type LabelInput = "targets" | "grades";
+
+/** Lists as a network reads them: standardised, with a missing value at its training mean. */
+export interface ScaledLists {
+  readonly features: Float32Array;
+  readonly width: number;
+  readonly offsets: Int32Array;
+}
+
+/** With `apart`, each item becomes a list of its own. */
+export function scaleLists(lists: Lists, scaler: Scaler, apart: boolean): ScaledLists {
+  return {
+    features: new Float32Array(applyScaler(scaler, lists.features).map((value) => value || 0)),
+    width: lists.featureNames.length,
+    offsets: apart ? new Int32Array(itemCount(lists) + 1).map((_, item) => item) : lists.offsets,
+  };
+}
+
+export function longestList(lists: Lists): number {
+  let longest = 0;
+  for (let list = 0; list < listCount(lists); list++)
+    longest = Math.max(longest, lists.offsets[list + 1] - lists.offsets[list]);
+  return longest;
+}
+
+export function listShapes(length: number, width: number): Shapes<ListInput> {
+  return { features: [length, width], mask: [length] };
+}
+
+/** The chosen lists, or all of them, each padded with zeros. */
+export function listExamples(
+  { features, width, offsets }: ScaledLists,
+  chosen?: readonly number[],
+): Examples<ListInput> {
+  return {
+    count: chosen?.length ?? offsets.length - 1,
+    write(index, target): void {
+      const list = chosen ? chosen[index] : index;
+      const [start, end] = [offsets[list], offsets[list + 1]];
+      for (let cell = start * width; cell < end * width; cell++) target.features[cell - start * width] = features[cell];
+      for (let item = start; item < end; item++) target.mask[item - start] = 1;
+    },
+  };
+}
+
+export function labelledExamples(
+  scaled: ScaledLists,
+  { targets, grades }: LabelledLists,
+): Examples<ListInput | LabelInput> {
+  const unlabelled = listExamples(scaled);
+  return {
+    count: unlabelled.count,
+    write(list, target, seed): void {
+      unlabelled.write(list, target, seed);
+      const start = scaled.offsets[list];
+      for (let item = start; item < scaled.offsets[list + 1]; item++) {
+        target.targets[item - start] = targets[item];
+        target.grades[item - start] = grades[item];
+      }
+    },
+  };
+}

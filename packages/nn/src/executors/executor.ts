@@ -1,0 +1,34 @@
+import type { Program, ProgramDefinition } from "../program.js";
+import type { Weights } from "../weights.js";
+
+export const DEVICES = ["cpu", "tfjs"] as const;
+
+export type Device = (typeof DEVICES)[number];
+
+/** Where a network runs. Model code is the same on every device. */
+export interface ExecutionOptions {
+  /** Default "cpu". */
+  readonly device?: Device;
+  /** CPU threads for one operation. Default 1, which is fastest for small networks. */
+  readonly threads?: number;
+}
+
+export interface ExecutorOptions extends ExecutionOptions {
+  /** Initialises the parameters that `weights` lacks. Without it, a missing parameter is an error. */
+  readonly seed?: number;
+  readonly weights?: Weights;
+}
+
+/** Holds a model's parameters and optimiser state on one device, and runs programs that share them. */
+export interface Executor {
+  /** What does the arithmetic, such as "onnxruntime-node". */
+  readonly engine: string;
+  compile<Input extends string, Output extends string>(
+    definition: ProgramDefinition<Input, Output>,
+  ): Promise<Program<Input, Output>>;
+  /** Copies of all that the compiled programs keep under the given paths. With no path, of everything. */
+  read(...prefixes: readonly string[]): Promise<Weights>;
+  /** Replaces the named values. Those that no program has used yet wait for the first that does. */
+  write(weights: Weights): Promise<void>;
+  release(): Promise<void>;
+}

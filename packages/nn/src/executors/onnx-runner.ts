@@ -1,0 +1,69 @@
+import type { InferenceSession, Tensor as OnnxTensor } from "onnxruntime-web";
+import type { Graph } from "../graph/graph.js";
+import { sizeOf } from "../graph/shape.js";
+import { fillNoise } from "../noise.js";
+import { type FedNode, feedName, isFed, toOnnx, updateName } from "../onnx/lower.js";
+import type { OnnxRuntime } from "../onnx/runtime.js";
+import type { Arrays, Program } from "../program.js";
+import type { GraphRunner } from "./graph-executor.js";
+
+const LOG_FATAL_ONLY = 4;
+
+/** Runs graphs on ONNX Runtime. State lives in host arrays, which each run reads and replaces. */
+export class OnnxRunner implements GraphRunner {
+  readonly engine: string;
+  readonly #api: OnnxRuntime["api"];
+  readonly #options: InferenceSession.SessionOptions;
+  readonly #sessions: InferenceSession[] = [];
+  readonly #state = new Map<string, OnnxTensor>();
+
+  constructor({ name, api }: OnnxRuntime, options: InferenceSession.SessionOptions) {
+    this.engine = name;
+    this.#api = api;
+    this.#options = { logSeverityLevel: LOG_FATAL_ONLY, ...options };
+  }
+
+  async load(graph: Graph): Promise<Program> {
+    // A program may well name an output after an input, which ONNX forbids.
+    const outputs = new Map([...graph.outputs].map(([name, node]) => [`#output:${name}`, node]));
+    const session = await this.#api.InferenceSession.create(toOnnx({ ...graph, outputs }), this.#options);
+    this.#sessions.push(session);
+    const sources = graph.nodes.filter(isFed).map((node) => ({ name: feedName(node), feed: this.#feeder(node) }));
+    return {
+      run: async (inputs, seed = 0): Promise<Arrays> => {
+        const feeds: Record<string, OnnxTensor> = {};
+        for (const { name, feed } of sources) feeds[name] = feed(inputs, seed);
+        const results = await session.run(feeds);
+        for (const name of graph.updates.keys()) this.#state.set(name, results[updateName(name)]);
+        const arrays: Record<string, Float32Array> = {};
+        for (const name of graph.outputs.keys()) arrays[name] = results[`#output:${name}`].data as Float32Array;
+        return arrays;
+      },
+    };
+  }
+
+  async readState(name: string): Promise<Float32Array> {
+    return this.#state.get(name)?.data as Float32Array;
+  }
+
+  async writeState(name: string, values: Float32Array): Promise<void> {
+    this.#state.set(name, new this.#api.Tensor("float32", values, [values.length]));
+  }
+
+  async release(): Promise<void> {
+    this.#state.clear();
+    for (const session of this.#sessions.splice(0)) await session.release();
+  }
+
+  #feeder(node: FedNode): (inputs: Arrays, seed: number) => OnnxTensor {
+    const { Tensor } = this.#api;
+    if (node.op === "input") return (inputs) => new Tensor("float32", inputs[node.name], node.shape);
+    if (node.op === "state") return () => this.#state.get(node.name) as OnnxTensor;
+    const values = new Float32Array(sizeOf(node.shape));
+    const tensor = new Tensor("float32", values, node.shape);
+    return (_, seed) => {
+      fillNoise(values, node.noise, seed, node.stream);
+      return tensor;
+    };
+  }
+}

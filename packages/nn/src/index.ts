@@ -1,0 +1,38 @@
+export { createExecutor, engineName, withExecutor } from "./executors/create.js";
+export {
+  DEVICES,
+  type Device,
+  type ExecutionOptions,
+  type Executor,
+  type ExecutorOptions,
+} from "./executors/executor.js";
+export { type Shape, sizeOf } from "./graph/shape.js";
+export { type AttentionOptions, addAndNorm, attention, type EncoderOptions, encoderLayer } from "./layers/attention.js";
+export {
+  addPositions,
+  dense,
+  dropout,
+  fanInUniform,
+  hiddenLayers,
+  layerNorm,
+  requireDropout,
+  widthOf,
+} from "./layers/basic.js";
+export { logSoftmax, maskedMean, maskLogits } from "./layers/masking.js";
+export { type Arrays, allocate, type Program, type ProgramDefinition, type Shapes, type Tensors } from "./program.js";
+export type { Scope } from "./scope.js";
+export { type Tensor, tf } from "./tf.js";
+export type { BatchLoss, Examples } from "./training/batches.js";
+export { accumulate, differentiate, stopGradient } from "./training/gradients.js";
+export { type PredictNetworkOptions, predictNetwork } from "./training/predict.js";
+export {
+  checkTrainingOptions,
+  type EpochLosses,
+  type TrainedNetwork,
+  type TrainingCheckpoint,
+  type TrainingOptions,
+  type TrainNetworkOptions,
+  trainNetwork,
+} from "./training/train.js";
+export { type AdamOptions, adam, blendInto } from "./training/updates.js";
+export { type Initializer, moveWeights, type StoredTensor, type Weights } from "./weights.js";

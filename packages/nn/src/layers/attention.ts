@@ -1,0 +1,49 @@
+import { requireInteger } from "@rankfolio/core";
+import type { Scope } from "../scope.js";
+import { type Tensor, tf } from "../tf.js";
+import { dense, dropout, hiddenLayers, layerNorm, widthOf } from "./basic.js";
+import { maskLogits } from "./masking.js";
+
+export interface AttentionOptions {
+  /** Default 1. They share the width equally. */
+  readonly heads?: number;
+  /** [batch, context tokens]: 1 for a real token, 0 for padding. */
+  readonly mask?: Tensor;
+  /** On the attention weights. Default 0. */
+  readonly dropout?: number;
+}
+
+/** Multi-head scaled dot-product attention from the tokens of `x` to those of `context`, each [batch, tokens, width]. */
+export function attention(scope: Scope, x: Tensor, context: Tensor, options: AttentionOptions = {}): Tensor {
+  const { heads = 1, mask, dropout: rate = 0 } = options;
+  const [batch, , width] = x.shape;
+  requireInteger("attention: heads", heads, 1);
+  if (width % heads !== 0) throw new RangeError(`attention: ${heads} heads cannot share a width of ${width} equally.`);
+  const byHead = (name: string, tokens: Tensor): Tensor =>
+    tf.transpose(tf.reshape(dense(scope.at(name), tokens, width), [batch, -1, heads, width / heads]), [0, 2, 1, 3]);
+
+  const queries = tf.mul(byHead("query", x), 1 / Math.sqrt(width / heads));
+  const logits = tf.matMul(queries, byHead("key", context), false, true);
+  const weights = tf.softmax(mask ? maskLogits(logits, tf.reshape(mask, [batch, 1, 1, -1])) : logits);
+  const mixed = tf.matMul(dropout(scope, weights, rate), byHead("value", context));
+  return dense(scope.at("output"), tf.reshape(tf.transpose(mixed, [0, 2, 1, 3]), x.shape), width);
+}
+
+/** LN(x + dropout(change)): a residual connection that normalises after the sum. */
+export function addAndNorm(scope: Scope, x: Tensor, change: Tensor, dropoutRate: number = 0): Tensor {
+  return layerNorm(scope, tf.add(x, dropout(scope, change, dropoutRate)));
+}
+
+export interface EncoderOptions extends Omit<AttentionOptions, "dropout"> {
+  readonly feedForwardWidth: number;
+  /** On the outputs of the attention and of the feed-forward network. Default 0. */
+  readonly dropout?: number;
+}
+
+/** One transformer encoder layer (Vaswani et al., 2017) on [batch, tokens, width]. */
+export function encoderLayer(scope: Scope, x: Tensor, options: EncoderOptions): Tensor {
+  const { heads, mask, feedForwardWidth, dropout: rate } = options;
+  const attended = addAndNorm(scope.at("norm1"), x, attention(scope.at("attention"), x, x, { heads, mask }), rate);
+  const hidden = hiddenLayers(scope.at("expand"), attended, [feedForwardWidth]);
+  return addAndNorm(scope.at("norm2"), attended, dense(scope.at("contract"), hidden, widthOf(x)), rate);
+}

@@ -1,0 +1,170 @@
+import { createRandom } from "@rankfolio/core";
+import * as nn from "@rankfolio/nn";
+
+const { tf } = nn;
+
+export function randomInputs<Name extends string>(shapes: nn.Shapes<Name>, seed = 1) {
+  const random = createRandom(seed);
+  const arrays = nn.allocate(shapes);
+  for (const array of Object.values<Float32Array>(arrays)) array.set(array.map(random.normal));
+  return arrays;
+}
+
+/** The largest gap between two sets of arrays, relative to the size of the expected array or 1. */
+export function largestGap(actual: nn.Arrays, expected: nn.Arrays) {
+  if (String(Object.keys(actual).sort()) !== String(Object.keys(expected).sort())) return Infinity;
+  let largest = 0;
+  for (const [name, values] of Object.entries(expected)) {
+    if (actual[name].length !== values.length) return Infinity;
+    const scale = values.reduce((most, value) => Math.max(most, Math.abs(value)), 1);
+    for (const [index, value] of values.entries())
+      largest = Math.max(largest, Math.abs(actual[name][index] - value) / scale);
+  }
+  return largest;
+}
+
+export const valuesOf = (weights: nn.Weights) =>
+  Object.fromEntries(Object.entries(weights).map(([path, { values }]) => [path, values]));
+
+const positive = (x: nn.Tensor) => tf.add(tf.abs(x), 0.5);
+const chosen = (test: (a: nn.Tensor, b: nn.Tensor) => nn.Tensor) => (x: nn.Tensor, y: nn.Tensor) =>
+  tf.where(test(tf.floor(nn.stopGradient(x)), tf.floor(nn.stopGradient(y))), x, tf.mul(y, 3));
+
+/** Every TensorFlow.js operation that compiles, on an x of [2, 3, 4] and a y of [3, 4]. */
+export const operations: Record<string, (x: nn.Tensor, y: nn.Tensor) => nn.Tensor> = {
+  ...Object.fromEntries(
+    (
+      [
+        "neg",
+        "abs",
+        "sign",
+        "floor",
+        "exp",
+        "sin",
+        "cos",
+        "erf",
+        "tanh",
+        "sigmoid",
+        "softplus",
+        "relu",
+        "square",
+      ] as const
+    ).map((name) => [name, (x: nn.Tensor) => tf[name](x)]),
+  ),
+  ...Object.fromEntries(
+    (["sqrt", "rsqrt", "log", "log1p", "reciprocal"] as const).map((name) => [
+      name,
+      (x: nn.Tensor) => tf[name](positive(x)),
+    ]),
+  ),
+  ...Object.fromEntries((["add", "sub", "mul", "maximum", "minimum"] as const).map((name) => [name, tf[name]])),
+  ...Object.fromEntries(
+    (["greater", "greaterEqual", "less", "lessEqual", "equal", "notEqual"] as const).map((name) => [
+      name,
+      chosen(tf[name]),
+    ]),
+  ),
+  ...Object.fromEntries(
+    (["sum", "mean", "max", "min"] as const).flatMap((name) =>
+      [[0], [1], [-1], [0, 2], [1, 2], [0, 1, 2]].map((axes) => [
+        `${name} over ${axes}`,
+        (x: nn.Tensor) => tf[name](x, axes),
+      ]),
+    ),
+  ),
+  logic: chosen((a, b) =>
+    tf.logicalOr(tf.logicalAnd(tf.greater(a, 0), tf.less(b, 0)), tf.logicalNot(tf.cast(a, "bool"))),
+  ),
+  truncation: (x) => tf.mul(x, tf.cast(tf.cast(tf.mul(nn.stopGradient(x), 3), "int32"), "float32")),
+  div: (x, y) => tf.div(x, positive(y)),
+  pow: (x, y) => tf.pow(positive(x), y),
+  squaredDifference: (x) => tf.squaredDifference(x, tf.sin(x)),
+  addN: (x) => tf.addN([x, tf.sin(x), x]),
+  leakyRelu: (x) => tf.leakyRelu(x, 0.1),
+  clip: (x) => tf.clipByValue(x, -0.5, 0.7),
+  softmax: (x) => tf.softmax(x),
+  logSoftmax: (x) => nn.logSoftmax(x),
+  "tf.logSoftmax": (x) => tf.logSoftmax(x),
+  keptAxes: (x) => tf.div(x, tf.sum(positive(x), 1, true)),
+  matMul: (x, y) => tf.matMul(tf.reshape(x, [4, 6]), tf.reshape(y, [6, 2])),
+  "matMul aT": (x, y) => tf.matMul(tf.reshape(x, [3, 8]), y, true, false),
+  "matMul bT": (x, y) => tf.matMul(tf.reshape(x, [6, 4]), y, false, true),
+  "batched matMul aT": (x) => tf.matMul(x, tf.sin(x), true, false),
+  "batched matMul bT": (x) => tf.matMul(x, tf.sin(x), false, true),
+  "batched matMul aT bT": (x) => tf.matMul(x, tf.reshape(tf.sin(x), [2, 4, 3]), true, true),
+  transpose: (x) => tf.transpose(tf.transpose(x, [2, 0, 1]), [0, 2, 1]),
+  "transpose of unit axes": (x) => tf.transpose(tf.expandDims(x, -1), [3, 0, 1, 2]),
+  tile: (x) => tf.tile(x, [2, 1, 3]),
+  broadcastTo: (_, y) => tf.broadcastTo(y, [5, 3, 4]),
+  slice: (x) => tf.slice(tf.slice(x, [1, 0, 1], [1, -1, 3]), [0, 1, 1], [1, 2, 2]),
+  "split and concat": (x) => tf.concat(tf.split(x, [1, 2, 1], -1).reverse(), 2),
+  "slice of concat": (x) => tf.slice(tf.concat([x, tf.sin(x), tf.cos(x)], 1), [0, 4, 0], [2, 2, 4]),
+  "unstack and stack": (x) => tf.stack(tf.unstack(x, 1), 2),
+  pad: (x) =>
+    tf.pad(
+      x,
+      [
+        [0, 0],
+        [1, 2],
+        [0, 1],
+      ],
+      7,
+    ),
+  reverse: (x) => tf.reverse(x, [0, 2]),
+  gather: (_, y) => tf.gather(y, tf.tensor1d([2, 0, 2, 1], "int32")),
+  "gather along columns": (_, y) => tf.gather(y, tf.tensor1d([3, 3, 0], "int32"), 1),
+  constants: (x) => tf.add(tf.mul(x, tf.range(1, 9, 2)), tf.add(tf.fill([3, 4], 2), tf.oneHot([1, 3, 0], 4, 5, 1))),
+  "ones and zeros": (x) => tf.add(tf.mul(tf.onesLike(nn.stopGradient(x)), x), tf.zerosLike(x)),
+};
+
+/** One operation's result, and the gradients of a weighted sum of it. */
+export const operationProgram = (operation: (typeof operations)[string]): nn.ProgramDefinition => ({
+  inputs: {},
+  compute(scope) {
+    const { loss, result, gradients } = nn.differentiate(scope, () => {
+      const x = scope.parameter("x", [2, 3, 4], (random) => random.normal());
+      const y = scope.parameter("y", [3, 4], (random) => random.normal());
+      const result = operation(x, y);
+      return { result, loss: tf.sum(tf.mul(result, tf.reshape(tf.cos(tf.range(0, result.size)), result.shape))) };
+    });
+    return { loss, result, ...gradients };
+  },
+});
+
+export const encoderInputs = { items: [3, 5, 4], targets: [3, 5] };
+
+/** A listwise loss on a masked two-head encoder with dropout. */
+export function encoderLoss(scope: nn.Scope, { items, targets }: nn.Tensors) {
+  const net = scope.at("net").withTraining(true);
+  const mask = tf.tensor2d([
+    [1, 1, 1, 1, 1],
+    [1, 1, 1, 0, 0],
+    [1, 1, 0, 0, 0],
+  ]);
+  const embedded = nn.addPositions(nn.dense(net.at("embed"), items, 8));
+  const encoded = nn.encoderLayer(net.at("encoder"), embedded, { heads: 2, feedForwardWidth: 6, dropout: 0.2, mask });
+  const scores = tf.reshape(nn.dense(net.at("score"), encoded, 1), [3, 5]);
+  const noisy = tf.add(scores, tf.mul(net.normal([3, 5]), 0.1));
+  return { loss: tf.mean(nn.maskedMean(tf.squaredDifference(noisy, targets), mask)) };
+}
+
+export const encoderStep: nn.ProgramDefinition = {
+  inputs: encoderInputs,
+  compute(scope, inputs) {
+    const { loss, gradients } = nn.differentiate(scope.at("net"), () => encoderLoss(scope, inputs));
+    // A key's bias has no true gradient, and the default epsilon would let Adam amplify its rounding noise.
+    nn.adam(scope.at("adam"), gradients, { learningRate: 0.01, epsilon: 1e-4 });
+    return { loss, ...gradients };
+  },
+};
+
+/** Runs a program several times from one seed. */
+export function runSteps(definition: nn.ProgramDefinition, steps: number, options: nn.ExecutorOptions = {}) {
+  return nn.withExecutor({ seed: 5, ...options }, async (executor) => {
+    const program = await executor.compile(definition);
+    const results = [];
+    for (let step = 0; step < steps; step++)
+      results.push(await program.run(randomInputs(definition.inputs, step), step));
+    return { results, weights: await executor.read() };
+  });
+}
