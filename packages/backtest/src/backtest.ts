@@ -1,25 +1,28 @@
-import { type RowRange, requireInteger, requireNumber, requirePositive } from "@rankfolio/core";
+import { type RowRange, requireInteger, requirePositive } from "@rankfolio/core";
 import { type Panel, type Period, periodsPerYear, requireSameAxes, rowOf, rowsIn } from "@rankfolio/data";
-import { lag } from "@rankfolio/features";
+import { type Delisting, lag, settleDelistings } from "@rankfolio/features";
+import { type CostOptions, costModel } from "./costs.js";
 import { isDecision } from "./orders.js";
-import { type Ledger, simulate } from "./simulate.js";
+import { type Attribution, type Ledger, simulate } from "./simulate.js";
 import type { Sizing } from "./sizing.js";
 
 /**
  * `from` and `to` bound the rows traded, and decisions before `from` are ignored. By default trading starts at the
  * first decision, and the last is held for as long as the longest before it, or to the end if it is the only one.
  */
-export interface BacktestOptions extends Period {
+export interface BacktestOptions extends Period, CostOptions {
   readonly prices: Panel;
   /** Target fractions of capital, on the row where they were decided. NaN is 0; a whole row of NaN is no decision. */
   readonly weights: Panel;
-  /** The cost of trading, in basis points of the value traded. There is no default: state it, even if it is 0. */
-  readonly costBps: number;
   /** Rows between a decision and its trade. Default 1. With 0 the trade is at the very price that gave the signal. */
   readonly delayBars?: number;
   /** Applied in order, after the delay. */
   readonly sizing?: readonly Sizing[];
-  /** A held asset with no price is frozen for this many rows, then closed out at its last price. Default 5. */
+  readonly delistings?: readonly Delisting[];
+  /**
+   * A held asset with no price is frozen for this many rows, then closed out at its last price. Default 5; a year's
+   * rows when `delistings` is given, so that the halt before a failure is no way out of it.
+   */
   readonly maxGapBars?: number;
   /** By default it follows from the calendar. */
   readonly periodsPerYear?: number;
@@ -32,24 +35,26 @@ export interface BacktestResult extends Ledger {
 }
 
 /** Turns target weights into the returns of trading them, a bar late and after costs. */
-export function backtest(options: BacktestOptions): BacktestResult {
-  const { prices, weights, costBps, delayBars = 1, sizing = [], maxGapBars = 5 } = options;
+export function backtest(options: BacktestOptions): BacktestResult & Attribution {
+  const { prices, weights, delistings, delayBars = 1, sizing = [] } = options;
   requireSameAxes("backtest", prices, weights);
-  requireNumber("backtest: costBps", costBps, 0);
   requireInteger("backtest: delayBars", delayBars, 0);
-  requireInteger("backtest: maxGapBars", maxGapBars, 0);
   refuseCell(prices, "prices must be finite and above 0", (price) => price <= 0 || price === Infinity);
+  const costs = costModel(prices, options);
   const rows = tradingRows(weights, options);
-  const market = { prices, rows, maxGapBars, periodsPerYear: options.periodsPerYear ?? periodsPerYear(prices.times) };
-  requirePositive("backtest: periodsPerYear", market.periodsPerYear);
+  const periods = options.periodsPerYear ?? periodsPerYear(prices.times);
+  requirePositive("backtest: periodsPerYear", periods);
+  const { maxGapBars = delistings ? Math.ceil(periods) : 5 } = options;
+  if (maxGapBars !== Infinity) requireInteger("backtest: maxGapBars", maxGapBars, 0);
+  const market = { ...settleDelistings(prices, delistings), rows, maxGapBars, periodsPerYear: periods };
 
   const delayed = lag(weights, delayBars);
   delayed.values.fill(NaN, 0, (rows.start + delayBars) * weights.symbols.length);
   const targets = sizing.reduce((sized, resize) => resize(sized, market), delayed);
   requireSameAxes("backtest: sizing", prices, targets);
   refuseCell(targets, "weights must be finite", (weight) => Math.abs(weight) === Infinity);
-  const ledger = simulate(targets, market, costBps);
-  return { ...ledger, times: ledger.weights.times, periodsPerYear: market.periodsPerYear };
+  const ledger = simulate(targets, market, costs);
+  return { ...ledger, times: ledger.weights.times, periodsPerYear: periods };
 }
 
 function tradingRows(weights: Panel, period: Period): RowRange {

@@ -1,8 +1,20 @@
 export type { TradingObservation } from "./account.js";
 export type { ActionOptions } from "./actions.js";
+export { compareWithBenchmark, contributionBySymbol, type RelativePerformance } from "./attribution.js";
 export { type BacktestOptions, type BacktestResult, backtest } from "./backtest.js";
+export { capLeverage, capPositions, type PositionCap } from "./caps.js";
+export type { ByAsset, CostOptions, Impact } from "./costs.js";
 export type { TradingOptions } from "./exchange.js";
 export { meanPerformance, type Performance, summarizeBacktest } from "./performance.js";
+export {
+  equalWeights,
+  type QuantileOptions,
+  quantileWeights,
+  type RuleOptions,
+  rankWeights,
+  type TopBottomOptions,
+  topBottom,
+} from "./ranked-weights.js";
 export {
   type RunOptions,
   runBuyAndHold,
@@ -12,7 +24,7 @@ export {
   type TradingPolicy,
   type TradingResult,
 } from "./run-trading.js";
-export type { BacktestEvent, Ledger, Market } from "./simulate.js";
+export type { Attribution, BacktestEvent, Ledger, Market } from "./simulate.js";
 export { assetVolatilityTarget, portfolioVolatilityTarget, type Sizing, type VolatilityTarget } from "./sizing.js";
-export { type TopBottomOptions, topBottom } from "./top-bottom.js";
+export { smoothScores } from "./smoothing.js";
 export { type TradingEnvironmentOptions, type TradingOutcome, tradingEnvironment } from "./trading-environment.js";

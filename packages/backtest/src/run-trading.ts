@@ -4,7 +4,7 @@ import { Account, type Orders, type TradingObservation } from "./account.js";
 import { type ActionOptions, actionMarket, FLOAT32_SLACK, requireOneForEachAsset } from "./actions.js";
 import type { BacktestResult } from "./backtest.js";
 import { Exchange, type TradingOptions } from "./exchange.js";
-import { isDecision } from "./orders.js";
+import { columnsBySymbol, isDecision, reachableWeights } from "./orders.js";
 import type { BacktestEvent } from "./simulate.js";
 
 export interface Trade {
@@ -61,7 +61,7 @@ export async function runWeights(
     const { row } = account;
     if ((row - exchange.rows.start) % rebalanceBars !== 0) return undefined;
     const targets = typeof weights === "function" ? await weights(account.observe()) : rowOf(weights, row);
-    return targets === undefined ? undefined : weightOrders(targets, exchange, row);
+    return targets === undefined ? undefined : weightOrders(targets, exchange, account);
   });
 }
 
@@ -83,19 +83,32 @@ export async function runBuyAndHold(options: RunOptions): Promise<TradingResult>
   });
 }
 
-function weightOrders(targets: ArrayLike<number>, exchange: Exchange, row: number): Orders | undefined {
+function weightOrders(targets: ArrayLike<number>, exchange: Exchange, account: Account): Orders | undefined {
+  const { row } = account;
   requireOneForEachAsset("weights", targets, exchange, row);
   const weights = Float64Array.from(targets);
   if (!isDecision(weights)) return undefined;
   const amounts = weights.map((weight) => weight || 0);
   const short = amounts.findIndex((weight) => weight < 0);
   const total = amounts.reduce((sum, weight) => sum + weight, 0);
-  if (short < 0 && total <= 1 + FLOAT32_SLACK) return { unit: "weight", amounts };
+  if (short < 0 && total <= 1 + FLOAT32_SLACK)
+    return { unit: "weight", amounts: withoutDisplaced(amounts, exchange, account) };
   const problem = short < 0 ? `add up to ${total}` : `give ${exchange.symbols[short]} ${amounts[short]}`;
   throw new RangeError(
     `The weights on ${exchange.times[row]} ${problem}, but this account neither borrows nor sells short. ` +
       "Keep them from 0 to a sum of 1, or use backtest().",
   );
+}
+
+/** A holding that cannot be sold keeps its place and one newcomer gives way, so a top-k book stays at k names. */
+function withoutDisplaced(targets: Float64Array, exchange: Exchange, account: Account): Float64Array {
+  const { row, holdings } = account.observe();
+  const prices = targets.map((target, asset) => {
+    const cell = row * targets.length + asset;
+    return target === 0 && holdings[asset] > 0 && !exchange.canFill(cell, -1) ? NaN : exchange.marks[cell];
+  });
+  const reachable = reachableWeights(holdings, targets, prices, columnsBySymbol(exchange.symbols));
+  return targets.map((target, asset) => (reachable[asset] === 0 ? 0 : target));
 }
 
 async function run(

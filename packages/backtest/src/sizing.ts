@@ -1,6 +1,7 @@
 import { requirePositive } from "@rankfolio/core";
 import { mapRows, type Panel, rowOf, zipCells } from "@rankfolio/data";
 import { EwmEstimator, type EwmOptions, ewmVolatility, type VolatilityOptions } from "@rankfolio/features";
+import { costModel } from "./costs.js";
 import { type Market, simulate } from "./simulate.js";
 
 /** Resizes weights on the row where they are traded, from prices up to that row. */
@@ -30,7 +31,7 @@ export function portfolioVolatilityTarget(options: VolatilityTarget & Partial<Ew
   requirePositive("portfolioVolatilityTarget: annualVolatility", annualVolatility);
   return (weights, market) => {
     const target = annualVolatility / Math.sqrt(market.periodsPerYear);
-    const unlevered = simulate(weights, market, 0);
+    const unlevered = simulate(weights, market, costModel(market.prices, { costBps: 0 }));
     const estimator = new EwmEstimator({ spanBars, minBars });
     const leverage = new Float64Array(weights.times.length).fill(1);
     unlevered.grossReturns.forEach((gain, step) => {

@@ -14,5 +14,13 @@ export {
 export { createRandom, deriveSeed, type Random } from "./random.js";
 export { DivergenceError, type FitOptions, type FittedRanker, predictFinite, type Ranker } from "./ranker.js";
 export { averageRanks } from "./ranks.js";
-export { inRange, type PurgedFold, purge, purgedFolds, type RowRange, validationSplit } from "./splits.js";
+export {
+  inRange,
+  type LabelSpan,
+  type PurgedFold,
+  purge,
+  purgedFolds,
+  type RowRange,
+  validationSplit,
+} from "./splits.js";
 export { type Progress, reportProgress, subtask, type TaskOptions } from "./task.js";

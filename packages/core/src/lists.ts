@@ -21,7 +21,7 @@ export interface LabelledLists extends Lists {
   /** For each item, a whole number from 0 (worst) to `topGrade` (best). */
   readonly grades: Uint8Array;
   readonly topGrade: number;
-  /** The label of row `t` is known on row `t + labelSpanBars`. */
+  /** The label of row `t` is known by row `t + labelSpanBars`. */
   readonly labelSpanBars: number;
 }
 

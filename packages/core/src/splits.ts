@@ -10,11 +10,19 @@ export function inRange(range: RowRange, row: number): boolean {
   return row >= range.start && row < range.end;
 }
 
+/** How many rows after its own a label is known: one number for all rows, or one for each row of the panel. */
+export type LabelSpan = number | ArrayLike<number>;
+
 /**
  * The rows of `range` whose labels are known before the range ends.
  * @example purge({ start: 0, end: 7 }, 3) // { start: 0, end: 4 }
  */
-export function purge(range: RowRange, labelSpanBars: number): RowRange {
+export function purge(range: RowRange, labelSpanBars: LabelSpan): RowRange {
+  if (typeof labelSpanBars === "object") {
+    let end = range.start;
+    while (end < range.end && end + labelSpanBars[end] < range.end) end++;
+    return { start: range.start, end };
+  }
   requireInteger("purge: labelSpanBars", labelSpanBars, 0);
   return { start: range.start, end: Math.max(range.start, range.end - labelSpanBars) };
 }
@@ -22,7 +30,7 @@ export function purge(range: RowRange, labelSpanBars: number): RowRange {
 /** Splits `history` into rows to fit and a later tail to validate. No label reaches from one into the next, or beyond. */
 export function validationSplit(
   history: RowRange,
-  options: { readonly validationFraction: number; readonly labelSpanBars: number },
+  options: { readonly validationFraction: number; readonly labelSpanBars: LabelSpan },
 ): { readonly fit: RowRange; readonly validation: RowRange } {
   const { validationFraction, labelSpanBars } = options;
   requireNumber("validationSplit: validationFraction", validationFraction, 0, 1);

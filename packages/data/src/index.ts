@@ -1,3 +1,4 @@
+export { fromCcxt, fromYahoo, type YahooChart, type YahooQuote } from "./adapters.js";
 export { fromArquero, toArquero } from "./arquero.js";
 export { type Bars, checkBars } from "./bars.js";
 export { fillForward, tradingDays } from "./calendar.js";

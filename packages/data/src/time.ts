@@ -63,3 +63,15 @@ export function addYears(time: string, years: number): string {
   const moved = String(year + years).padStart(4, "0") + time.slice(4);
   return isTime(moved) ? moved : moved.replace("-02-29", "-02-28");
 }
+
+/** Spells instants as the clocks of `zone` (Asia/Tokyo, +09:00) show them, with the offset. A non-instant stays a number. */
+export function clockIn(zone: string): (instantMs: number) => string {
+  const fixed = zone === "UTC" ? "+00:00" : /^[+-]\d\d:\d\d$/.exec(zone)?.[0];
+  const format = fixed ? undefined : new Intl.DateTimeFormat("en", { timeZone: zone, timeZoneName: "longOffset" });
+  return (instantMs) => {
+    if (!(Math.abs(instantMs) < 1e14)) return `${instantMs} ms`;
+    const offset = fixed ?? /[+-]\d\d:\d\d/.exec(format?.format(instantMs).replace("−", "-") ?? "")?.[0] ?? "+00:00";
+    const offsetMs = -Date.parse(`1970-01-01T00:00:00${offset}`);
+    return new Date(instantMs + offsetMs).toISOString().slice(0, 19) + offset;
+  };
+}

@@ -1,11 +1,14 @@
+export { type AsOfOptions, alignAsOf, joinAsOf, type Publication } from "./as-of.js";
 export { firstInputRow, INDICATOR_CHANNELS, WINDOW_CHANNELS } from "./bar-history.js";
 export { type BarInputs, barInputs } from "./bar-inputs.js";
 export { type BarScaling, type BarScalingOptions, fitBarScaling } from "./bar-scaling.js";
 export { type CovarianceOptions, RollingCovariance } from "./covariance.js";
 export { bucketByTime, rankByTime, zscoreByTime } from "./cross-section.js";
+export { type Delisting, type SettledPrices, settleDelistings } from "./delistings.js";
 export { EwmEstimator, type EwmOptions, ewmDeviation, ewmMean, winsorize } from "./ewm.js";
 export { type FeatureSet, featureAxes, mapFeatures } from "./feature-set.js";
 export { skippingGaps } from "./gaps.js";
+export { fixedGroups, type Groups, groupsAsOf, splitByGroup } from "./groups.js";
 export {
   bollingerBands,
   commodityChannelIndex,
@@ -16,10 +19,15 @@ export {
   relativeStrengthIndex,
   technicalIndicators,
 } from "./indicators.js";
-export { gradedLabels, type LabelOptions, type Labels } from "./labels.js";
+export { gradedLabels, type LabelOptions, type Labels, mapLabels } from "./labels.js";
 export { bazSignal, macdSignal } from "./macd.js";
 export { type MomentumFeatureName, momentumFeatures } from "./momentum.js";
+export { type NeutralizeOptions, neutralize } from "./neutralize.js";
+export type { CalendarUnit, Interval } from "./periods.js";
+export { type Aggregation, resample, resampleBars } from "./resample.js";
 export { ewmVolatility, lag, normalizedReturn, percentChange, type VolatilityOptions } from "./returns.js";
 export { rollingDeviation } from "./rolling.js";
 export { applyScaler, fitScaler, type Scaler } from "./scaler.js";
+export { decisionRows, onSchedule, type Schedule } from "./schedule.js";
 export { firstRankableRow, type ListOptions, predictPanel, predictRows, toLabelledLists, toLists } from "./to-lists.js";
+export { type Membership, restrictTo, universeOf } from "./universe.js";

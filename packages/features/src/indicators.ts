@@ -1,7 +1,8 @@
 import { requireInteger, requireNumber } from "@rankfolio/core";
-import { type Bars, emptyPanel, type Panel, requireSameAxes } from "@rankfolio/data";
-import { EwmEstimator } from "./ewm.js";
+import { type Bars, mapCells, mapColumns, type Panel, zipCells } from "@rankfolio/data";
+import { ewmMean } from "./ewm.js";
 import type { FeatureSet } from "./feature-set.js";
+import { skippingGaps } from "./gaps.js";
 
 /** The indicators of the StockFormer paper, under their stockstats names, in the order that a model reads them. */
 export const INDICATOR_NAMES = [
@@ -17,7 +18,10 @@ export const INDICATOR_NAMES = [
 
 export type IndicatorName = (typeof INDICATOR_NAMES)[number];
 
-/** The eight indicators, unscaled. */
+/** Two moves of the same number of ticks differ in their last bits, and which is larger depends on the price level. */
+const TIE = 1 + 1e-9;
+
+/** The eight indicators, unscaled. Each counts a symbol's own bars, and is NaN where a bar is missing. */
 export function technicalIndicators(bars: Pick<Bars, "high" | "low" | "close">): FeatureSet<IndicatorName> {
   const { upper, lower } = bollingerBands(bars.close);
   return {
@@ -35,9 +39,7 @@ export function technicalIndicators(bars: Pick<Bars, "high" | "low" | "close">):
 /** The mean of the latest `windowBars` values, or of all so far while there are fewer. */
 export function movingAverage(prices: Panel, windowBars: number): Panel {
   requireInteger("movingAverage: windowBars", windowBars, 1);
-  return overOwnBars("movingAverage", [prices], (series) =>
-    series.map((_, bar) => trailingMean(series, bar, windowBars)),
-  );
+  return mapOwnBars(prices, (series, bar) => trailingMean(series, bar, windowBars));
 }
 
 /** A fast less a slow exponentially weighted mean, in units of price. The default spans are 12 and 26. */
@@ -47,10 +49,13 @@ export function macdLine(
 ): Panel {
   requireNumber("macdLine: fastSpanBars", fastSpanBars, 1);
   requireNumber("macdLine: slowSpanBars", slowSpanBars, fastSpanBars);
-  return overOwnBars("macdLine", [prices], (series) => {
-    const slow = weightedMeans(series, slowSpanBars);
-    return weightedMeans(series, fastSpanBars).map((fast, bar) => fast - slow[bar]);
-  });
+  return skippingGaps(prices, (own) =>
+    zipCells(
+      ewmMean(own, { spanBars: fastSpanBars }),
+      ewmMean(own, { spanBars: slowSpanBars }),
+      (fast, slow) => fast - slow,
+    ),
+  );
 }
 
 /** The moving average ± some sample deviations of the same values (by default 20 bars and 2). NaN on the first bar. */
@@ -60,88 +65,62 @@ export function bollingerBands(
 ): FeatureSet<"upper" | "lower"> {
   requireInteger("bollingerBands: windowBars", windowBars, 2);
   requireNumber("bollingerBands: deviations", deviations, 0);
-  const band = (reach: number): Panel =>
-    overOwnBars("bollingerBands", [prices], (series) =>
-      series.map((_, bar) => {
-        const mean = trailingMean(series, bar, windowBars);
-        const count = Math.min(bar + 1, windowBars);
-        let squares = 0;
-        for (let back = 0; back < count; back++) squares += (series[bar - back] - mean) ** 2;
-        return mean + reach * Math.sqrt(squares / (count - 1));
-      }),
-    );
-  return { upper: band(deviations), lower: band(-deviations) };
+  const middle = movingAverage(prices, windowBars);
+  const reach = mapOwnBars(prices, (series, bar) => {
+    const mean = trailingMean(series, bar, windowBars);
+    const count = Math.min(bar + 1, windowBars);
+    let squares = 0;
+    for (let back = 0; back < count; back++) squares += (series[bar - back] - mean) ** 2;
+    return deviations * Math.sqrt(squares / (count - 1));
+  });
+  return {
+    upper: zipCells(middle, reach, (mean, distance) => mean + distance),
+    lower: zipCells(middle, reach, (mean, distance) => mean - distance),
+  };
 }
 
 /** Smoothed gains as a percentage of smoothed gains and losses; 50 until the price has moved. */
 export function relativeStrengthIndex(prices: Panel, smoothingBars: number = 30): Panel {
   requireNumber("relativeStrengthIndex: smoothingBars", smoothingBars, 1);
-  return overOwnBars("relativeStrengthIndex", [prices], (series) => {
-    const moves = changes(series);
-    const [gains, losses] = [1, -1].map((sign) =>
-      wilderMeans(
-        moves.map((move) => Math.max(sign * move, 0)),
-        smoothingBars,
-      ),
-    );
-    return gains.map((gain, bar) => (gain + losses[bar] > 0 ? (100 * gain) / (gain + losses[bar]) : 50));
-  });
+  const moves = changes(prices);
+  const gains = wilderMean(
+    mapCells(moves, (move) => Math.max(move, 0)),
+    smoothingBars,
+  );
+  const losses = wilderMean(
+    mapCells(moves, (move) => Math.max(-move, 0)),
+    smoothingBars,
+  );
+  return zipCells(gains, losses, (gain, loss) => (gain + loss === 0 ? 50 : (100 * gain) / (gain + loss)));
 }
 
 /** How far (high + low + close) / 3 lies from its mean, over 0.015 mean distances; 0 until the window is full. */
 export function commodityChannelIndex(bars: Pick<Bars, "high" | "low" | "close">, windowBars: number = 30): Panel {
   requireInteger("commodityChannelIndex: windowBars", windowBars, 2);
-  return overOwnBars("commodityChannelIndex", [bars.high, bars.low, bars.close], (highs, lows, closes) => {
-    const typical = closes.map((close, bar) => (highs[bar] + lows[bar] + close) / 3);
-    return typical.map((price, bar) => {
-      if (bar < windowBars - 1) return 0;
-      const mean = trailingMean(typical, bar, windowBars);
-      let distance = 0;
-      for (let back = 0; back < windowBars; back++) distance += Math.abs(typical[bar - back] - mean);
-      return distance > 0 ? (price - mean) / ((0.015 * distance) / windowBars) : 0;
-    });
+  const extremes = zipCells(bars.high, bars.low, (high, low) => high + low);
+  const typical = zipCells(extremes, bars.close, (sum, close) => (sum + close) / 3);
+  return mapOwnBars(typical, (series, bar) => {
+    if (bar < windowBars - 1) return 0;
+    const mean = trailingMean(series, bar, windowBars);
+    let distance = 0;
+    for (let back = 0; back < windowBars; back++) distance += Math.abs(series[bar - back] - mean);
+    return distance === 0 ? 0 : (series[bar] - mean) / ((0.015 * distance) / windowBars);
   });
 }
 
 /** Wilder's DX: from 0 when highs rise as much as lows fall, to 100 when only one of the two happens. */
 export function directionalIndex(bars: Pick<Bars, "high" | "low">, smoothingBars: number = 30): Panel {
   requireNumber("directionalIndex: smoothingBars", smoothingBars, 1);
-  return overOwnBars("directionalIndex", [bars.high, bars.low], (highs, lows) => {
-    const rises = changes(highs);
-    const falls = changes(lows).map((move) => -move);
-    const leading = (moves: Float64Array, rivals: Float64Array): Float64Array =>
-      wilderMeans(
-        moves.map((move, bar) => (move > Math.max(rivals[bar], 0) ? move : 0)),
-        smoothingBars,
-      );
-    const downs = leading(falls, rises);
-    return leading(rises, falls).map((up, bar) =>
-      up + downs[bar] > 0 ? (100 * Math.abs(up - downs[bar])) / (up + downs[bar]) : 0,
-    );
-  });
+  const rises = changes(zipCells(bars.high, bars.low, (high, low) => (Number.isNaN(low) ? NaN : high)));
+  const falls = changes(zipCells(bars.high, bars.low, (high, low) => (Number.isNaN(high) ? NaN : -low)));
+  const leading = (move: number, rival: number): number => (move <= Math.max(rival, 0) * TIE ? 0 : move);
+  const ups = wilderMean(zipCells(rises, falls, leading), smoothingBars);
+  const downs = wilderMean(zipCells(falls, rises, leading), smoothingBars);
+  return zipCells(ups, downs, (up, down) => (up + down === 0 ? 0 : (100 * Math.abs(up - down)) / (up + down)));
 }
 
-/** Runs `compute` on each symbol's series without the rows where any is missing. Those rows stay NaN. */
-function overOwnBars(caller: string, panels: Panel[], compute: (...series: Float64Array[]) => Float64Array): Panel {
-  for (const panel of panels) requireSameAxes(caller, panels[0], panel);
-  const result = emptyPanel(panels[0]);
-  const width = result.symbols.length;
-  const cells = new Int32Array(result.times.length);
-  const series = panels.map(() => new Float64Array(cells.length));
-  for (let column = 0; column < width; column++) {
-    let count = 0;
-    for (let cell = column; cell < result.values.length; cell += width) {
-      let sum = 0;
-      for (let field = 0; field < panels.length; field++) {
-        series[field][count] = panels[field].values[cell];
-        sum += series[field][count];
-      }
-      if (!Number.isNaN(sum)) cells[count++] = cell;
-    }
-    const values = compute(...series.map((field) => field.subarray(0, count)));
-    for (let bar = 0; bar < count; bar++) result.values[cells[bar]] = values[bar];
-  }
-  return result;
+function mapOwnBars(panel: Panel, valueAt: (series: Float64Array, bar: number) => number): Panel {
+  return skippingGaps(panel, (own) => mapColumns(own, (series) => series.map((_, bar) => valueAt(series, bar))));
 }
 
 function trailingMean(series: Float64Array, bar: number, windowBars: number): number {
@@ -153,19 +132,11 @@ function trailingMean(series: Float64Array, bar: number, windowBars: number): nu
   return newest + distance / count;
 }
 
-function changes(series: Float64Array): Float64Array {
-  return series.map((value, bar) => (bar === 0 ? 0 : value - series[bar - 1]));
+function changes(panel: Panel): Panel {
+  return mapOwnBars(panel, (series, bar) => (bar === 0 ? 0 : series[bar] - series[bar - 1]));
 }
 
-function weightedMeans(series: Float64Array, spanBars: number): Float64Array {
-  const estimator = new EwmEstimator({ spanBars });
-  return series.map((value) => {
-    estimator.add(value);
-    return estimator.mean;
-  });
-}
-
-/** Weighted means in which the newest value weighs 1 / `smoothingBars`. */
-function wilderMeans(series: Float64Array, smoothingBars: number): Float64Array {
-  return weightedMeans(series, 2 * smoothingBars - 1);
+/** A weighted mean in which the newest value weighs 1 / `smoothingBars`. */
+function wilderMean(panel: Panel, smoothingBars: number): Panel {
+  return skippingGaps(panel, (own) => ewmMean(own, { spanBars: 2 * smoothingBars - 1 }));
 }

@@ -38,14 +38,10 @@ export function ewmVolatility(prices: Panel, options: VolatilityOptions = {}): P
 
 /** The return over a symbol's latest `bars` prices, in units of the volatility expected over that many rows. */
 export function normalizedReturn(prices: Panel, volatility: Panel, bars: number): Panel {
-  return inVolatilityUnits(
-    skippingGaps(prices, (own) => percentChange(own, bars)),
-    volatility,
-    bars,
-  );
+  const returns = skippingGaps(prices, (own) => percentChange(own, bars));
+  return zipCells(returns, volatility, (change, perBar) => inVolatilityUnits(change, perBar, bars));
 }
 
-export function inVolatilityUnits(returns: Panel, volatility: Panel, bars: number): Panel {
-  const root = Math.sqrt(bars);
-  return zipCells(returns, volatility, (change, perBar) => (perBar > 0 ? change / (perBar * root) : NaN));
+export function inVolatilityUnits(change: number, perBar: number, bars: number): number {
+  return perBar > 0 ? change / (perBar * Math.sqrt(bars)) : NaN;
 }

@@ -26,7 +26,7 @@ export function toLists(features: FeatureSet, options: ListOptions = {}): Lists 
 
 /** As `toLists`, with labels, and without the assets whose outcome is unknown. For training, never for scoring. */
 export function toLabelledLists(features: FeatureSet, labels: Labels, options: ListOptions = {}): LabelledLists {
-  const { targets, grades, topGrade, labelSpanBars } = labels;
+  const { targets, grades, topGrade, spanBarsByRow } = labels;
   for (const panel of [targets, grades]) requireSameAxes("toLabelledLists", featureAxes(features), panel);
   const lists = gatherLists(features, options, (cell) => Number.isFinite(targets.values[cell] + grades.values[cell]));
   const cells = panelCells(lists, targets.symbols.length);
@@ -35,7 +35,9 @@ export function toLabelledLists(features: FeatureSet, labels: Labels, options: L
     targets: Float64Array.from(cells, (cell) => targets.values[cell]),
     grades: Uint8Array.from(cells, (cell) => grades.values[cell]),
     topGrade,
-    labelSpanBars,
+    labelSpanBars: spanBarsByRow
+      ? lists.rows.reduce((longest, row) => Math.max(longest, spanBarsByRow[row]), 0)
+      : labels.labelSpanBars,
   };
 }
 

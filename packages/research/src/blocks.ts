@@ -1,5 +1,6 @@
-import { type RowRange, requireInteger, validationSplit } from "@rankfolio/core";
+import { type LabelSpan, type RowRange, requireInteger, validationSplit } from "@rankfolio/core";
 import { addYears, type Period, rowsIn } from "@rankfolio/data";
+import { decisionRows, type Schedule } from "@rankfolio/features";
 
 /** `from` and `to` bound the decisions under test. */
 export interface BlockOptions extends Period {
@@ -7,8 +8,12 @@ export interface BlockOptions extends Period {
   readonly firstRow?: number;
   /** How long one model is traded. Default 5. */
   readonly testYears?: number;
+  /** In place of `testYears`: a new model takes over on each of the schedule's decisions, such as "week". */
+  readonly retrain?: Schedule;
   /** How much history each later block learns from, or "all". The first block has all earlier rows. Default 5. */
   readonly trainYears?: number | "all";
+  /** In place of `trainYears`: how many rows of history every block learns from. */
+  readonly trainBars?: number;
   /** The share of the history, at its end, that validates. Default 0.1. */
   readonly validationFraction?: number;
 }
@@ -23,7 +28,10 @@ export interface Block {
 const DEFAULT_YEARS = 5;
 const MIN_FIT_ROWS = 30;
 
-/** The rows under test. Without `from` they start on the first 1 January with `trainYears` of usable rows before it. */
+/**
+ * The rows under test. Without `from` they start on the first 1 January with `trainYears` of usable rows before it,
+ * or as soon as there are `trainBars`.
+ */
 export function testRows(times: readonly string[], options: BlockOptions = {}): RowRange {
   return testPeriod(times, options).rows;
 }
@@ -31,18 +39,13 @@ export function testRows(times: readonly string[], options: BlockOptions = {}): 
 /** Cuts the test period into blocks, each with the earlier rows that its model is fitted and validated on. */
 export function walkForwardBlocks(
   times: readonly string[],
-  options: BlockOptions & { readonly labelSpanBars: number },
+  options: BlockOptions & { readonly labelSpanBars: LabelSpan },
 ): Block[] {
-  const { firstRow = 0, testYears = DEFAULT_YEARS, trainYears = DEFAULT_YEARS } = options;
   const { validationFraction = 0.1, labelSpanBars } = options;
-  requireInteger("testYears", testYears, 1);
   const { from, rows } = testPeriod(times, options);
-  const rowAt = (years: number): number => rowsIn(times, { from: addYears(from, years) }).start;
-  const blocks: Block[] = [];
-  for (let years = 0; rowAt(years) < rows.end; years += testYears) {
-    const test = { start: rowAt(years), end: Math.min(rowAt(years + testYears), rows.end) };
-    if (test.start === test.end) continue;
-    const start = years === 0 || trainYears === "all" ? firstRow : Math.max(firstRow, rowAt(years - trainYears));
+  return handovers(times, from, rows, options).map(({ time, row }, index, all) => {
+    const test = { start: row, end: all[index + 1]?.row ?? rows.end };
+    const start = historyStart(times, { time, row }, index, options);
     const { fit, validation } = validationSplit({ start, end: test.start }, { validationFraction, labelSpanBars });
     const [fitRows, validationRows] = [fit.end - fit.start, validation.end - validation.start];
     if (fitRows < MIN_FIT_ROWS || (validationFraction > 0 && validationRows === 0)) {
@@ -52,29 +55,73 @@ export function walkForwardBlocks(
           "Start the test later, or give more history.",
       );
     }
-    blocks.push({ fit, validation, test });
+    return { fit, validation, test };
+  });
+}
+
+/** When a model takes over: the time that it is due, and the first row from then. */
+interface Handover {
+  readonly time: string;
+  readonly row: number;
+}
+
+function handovers(times: readonly string[], from: string, rows: RowRange, options: BlockOptions): Handover[] {
+  const { retrain, testYears = DEFAULT_YEARS } = options;
+  refuseBoth(options, "retrain", "testYears");
+  if (retrain !== undefined) {
+    const later = decisionRows(times, retrain).filter((row) => row > rows.start && row < rows.end);
+    return [rows.start, ...later].map((row) => ({ time: times[row], row }));
   }
-  return blocks;
+  requireInteger("testYears", testYears, 1);
+  const due: Handover[] = [];
+  for (let years = 0; ; years += testYears) {
+    const time = addYears(from, years);
+    const row = rowsIn(times, { from: time }).start;
+    if (row >= rows.end) return due;
+    if (row === due.at(-1)?.row) due.pop();
+    due.push({ time, row });
+  }
+}
+
+function historyStart(times: readonly string[], { time, row }: Handover, block: number, options: BlockOptions): number {
+  const { firstRow = 0, trainBars, trainYears = DEFAULT_YEARS } = options;
+  if (trainBars !== undefined) return Math.max(firstRow, row - trainBars);
+  if (block === 0 || trainYears === "all") return firstRow;
+  return Math.max(firstRow, rowsIn(times, { from: addYears(time, -trainYears) }).start);
+}
+
+function defaultStart(times: readonly string[], options: BlockOptions): string {
+  const { firstRow = 0, trainBars, trainYears = DEFAULT_YEARS, to } = options;
+  const years = trainYears === "all" ? DEFAULT_YEARS : trainYears;
+  const from: string | undefined =
+    trainBars === undefined ? nextNewYear(addYears(times[firstRow].slice(0, 10), years)) : times[firstRow + trainBars];
+  const lastTime = times[times.length - 1];
+  const end = to && to < lastTime ? to : lastTime;
+  if (from !== undefined && from.slice(0, end.length) <= end) return from;
+  const training = trainBars === undefined ? `${years} years` : `${trainBars} rows`;
+  throw new RangeError(
+    `Too little history: usable rows start on ${times[firstRow]}, so after ${training} of training the test ` +
+      `would start ${from ? `on ${from}` : "later"}, but the period ends on ${end}. ` +
+      'Give more history, or set an earlier start with "from".',
+  );
+}
+
+function refuseBoth(options: BlockOptions, one: keyof BlockOptions, other: keyof BlockOptions): void {
+  if (options[one] === undefined || options[other] === undefined) return;
+  throw new RangeError(`${one} and ${other} set the same thing. Give only one of them.`);
 }
 
 function testPeriod(times: readonly string[], options: BlockOptions): { from: string; rows: RowRange } {
-  const { firstRow = 0, trainYears = DEFAULT_YEARS, to } = options;
+  const { firstRow = 0, trainBars, trainYears = DEFAULT_YEARS, to } = options;
   requireInteger("firstRow", firstRow, 0, times.length - 1);
+  refuseBoth(options, "trainBars", "trainYears");
+  if (trainBars !== undefined) requireInteger("trainBars", trainBars, 1);
   if (trainYears !== "all") requireInteger("trainYears", trainYears, 1);
-  const years = trainYears === "all" ? DEFAULT_YEARS : trainYears;
-  const from = options.from ?? nextNewYear(addYears(times[firstRow].slice(0, 10), years));
+  const from = options.from ?? defaultStart(times, options);
   const rows = rowsIn(times, { from, to });
-  const lastTime = times[times.length - 1];
-  if (rows.start === rows.end && options.from === undefined) {
-    throw new RangeError(
-      `Too little history: usable rows start on ${times[firstRow]}, so after ${years} years of training the test ` +
-        `would start on ${from}, but the period ends on ${to && to < lastTime ? to : lastTime}. ` +
-        'Give more history, or set an earlier start with "from".',
-    );
-  }
   if (rows.start === rows.end) {
     throw new RangeError(
-      `There are no rows from ${from} to ${to ?? "the end"}: the data runs from ${times[0]} to ${lastTime}.`,
+      `There are no rows from ${from} to ${to ?? "the end"}: the data runs from ${times[0]} to ${times.at(-1)}.`,
     );
   }
   if (rows.start < firstRow) {

@@ -35,7 +35,8 @@ export async function walkForward<Fitted extends FittedRanker>(
   const scores = emptyPanel(featureAxes(features));
   const { times, symbols } = scores;
   const firstRow = options.firstRow ?? firstRankableRow(features, { missing });
-  const plan = walkForwardBlocks(times, { ...options, firstRow, labelSpanBars: labels.labelSpanBars });
+  const labelSpanBars = labels.spanBarsByRow ?? labels.labelSpanBars;
+  const plan = walkForwardBlocks(times, { ...options, firstRow, labelSpanBars });
 
   const blocks: (Block & { model: Fitted })[] = [];
   for (const [index, block] of plan.entries()) {

@@ -1,3 +1,4 @@
+import { MAX_FILE_BYTES } from "../limits.js";
 import type { ReadOptions } from "./options.js";
 
 /** Completes the sentence "Set `option` to ...". */
@@ -23,6 +24,13 @@ export class ReadError extends Error {
   messageWith(spell: (option: keyof ReadOptions) => string): string {
     return this.remedy ? `${this.#problem} Set ${spell(this.remedy.option)} to ${this.remedy.to}.` : this.#problem;
   }
+}
+
+export function tooLarge(file: string, limit: string = `${MAX_FILE_BYTES / 1e6} MB`): ReadError {
+  return new ReadError(
+    file,
+    `it holds more than the limit of ${limit} a file. Split it into a folder of smaller files.`,
+  );
 }
 
 export const ENCODING_REMEDY: Remedy = { option: "encoding", to: "the file's encoding, such as gbk or utf-16le" };

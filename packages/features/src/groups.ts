@@ -1,0 +1,52 @@
+import { type Axes, emptyPanel, mapRows, type Panel } from "@rankfolio/data";
+import { type AsOfOptions, byPublication, joinAsOf, type Publication } from "./as-of.js";
+import { withColumns } from "./by-symbol.js";
+
+/** A panel of group numbers, such as sectors. Any panel of whole numbers serves as groups; NaN is in none. */
+export interface Groups extends Panel {
+  /** The label of each number. */
+  readonly names: readonly string[];
+}
+
+/** Groups that change over time, each known from its publication. By default a label never lapses. */
+export function groupsAsOf(
+  axes: Axes,
+  records: readonly Publication<string>[],
+  options: Partial<AsOfOptions> = {},
+): Groups {
+  const { names, numberOf } = numbering(records.toSorted(byPublication).map(({ value }) => value));
+  const numbered = records.map((record) => ({ ...record, value: numberOf(record.value) }));
+  return { ...joinAsOf(axes, numbered, { ...options, maxAgeDays: options.maxAgeDays ?? Infinity }), names };
+}
+
+/** Groups that never change, from a label for each symbol. */
+export function fixedGroups(axes: Axes, labels: Readonly<Record<string, string>>): Groups {
+  const { names, numberOf } = numbering(Object.values(labels));
+  const numbers = new Float64Array(axes.symbols.length).fill(NaN);
+  const records = Object.entries(labels).map(([symbol, label]) => ({ symbol, label }));
+  for (const { record, column } of withColumns("fixedGroups", axes, records)) numbers[column] = numberOf(record.label);
+  return { ...mapRows(emptyPanel(axes), () => numbers), names };
+}
+
+/** Splits some columns of one row by group, keeping their order. Without groups they form one. */
+export function splitByGroup(
+  columns: readonly number[],
+  groups: Panel | undefined,
+  row: number,
+): (readonly number[])[] {
+  if (!groups) return [columns];
+  const members = new Map<number, number[]>();
+  for (const column of columns) {
+    const group = groups.values[row * groups.symbols.length + column];
+    if (Number.isNaN(group)) continue;
+    if (!members.get(group)?.push(column)) members.set(group, [column]);
+  }
+  return [...members.values()];
+}
+
+/** Numbers labels in order of first appearance. A blank one, as an empty cell of a file gives, is no group. */
+function numbering(labels: readonly string[]): { names: string[]; numberOf: (label: string) => number } {
+  const names = [...new Set(labels)].filter((label) => label !== "" && label !== undefined && label !== null);
+  const numbers = new Map(names.map((name, number) => [name, number]));
+  return { names, numberOf: (label) => numbers.get(label) ?? NaN };
+}

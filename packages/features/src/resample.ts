@@ -1,0 +1,52 @@
+import { requireChoice } from "@rankfolio/core";
+import { type Bars, emptyPanel, type Panel, rowOf } from "@rankfolio/data";
+import { type Interval, periodsOf } from "./periods.js";
+
+const FOLDS = {
+  first: (kept: number): number => kept,
+  last: (_: number, value: number): number => value,
+  max: (kept: number, value: number): number => Math.max(kept, value),
+  min: (kept: number, value: number): number => Math.min(kept, value),
+  sum: (kept: number, value: number): number => kept + value,
+  mean: (kept: number, value: number, count: number): number => kept + (value - kept) / count,
+};
+
+export type Aggregation = keyof typeof FOLDS;
+
+/**
+ * One row for each calendar period, from the values that each symbol has in it. The row bears the time of the
+ * period's last bar, when it is known. A final period that is still running is left out.
+ */
+export function resample(panel: Panel, interval: Interval, aggregation: Aggregation = "last"): Panel {
+  requireChoice("resample: aggregation", aggregation, Object.keys(FOLDS));
+  const fold: (kept: number, value: number, count: number) => number = FOLDS[aggregation];
+  const { times, symbols } = panel;
+  const { numbers, looksLast } = periodsOf(times, interval);
+  const lastRows = [...times.keys()].filter((row) =>
+    row + 1 < times.length ? numbers[row + 1] > numbers[row] : looksLast(row),
+  );
+  const result = emptyPanel({ times: lastRows.map((row) => times[row]), symbols });
+  let row = 0;
+  lastRows.forEach((lastRow, period) => {
+    const kept = rowOf(result, period);
+    const counts = new Int32Array(symbols.length);
+    for (; row <= lastRow; row++) {
+      rowOf(panel, row).forEach((value, column) => {
+        if (Number.isNaN(value)) return;
+        kept[column] = ++counts[column] === 1 ? value : fold(kept[column], value, counts[column]);
+      });
+    }
+  });
+  return result;
+}
+
+/** Longer bars: the first open, highest high, lowest low, last close and total volume of each period. */
+export function resampleBars(bars: Bars, interval: Interval): Bars {
+  return {
+    open: resample(bars.open, interval, "first"),
+    high: resample(bars.high, interval, "max"),
+    low: resample(bars.low, interval, "min"),
+    close: resample(bars.close, interval, "last"),
+    volume: resample(bars.volume, interval, "sum"),
+  };
+}

@@ -1,0 +1,40 @@
+import { emptyPanel, type Panel, requireTime, rowOf } from "@rankfolio/data";
+import { type Interval, periodsOf } from "./periods.js";
+import { countWhile } from "./sorted.js";
+
+/** The end of each calendar period, or the first bar at or after each of some times. */
+export type Schedule = Interval | { readonly at: readonly string[] };
+
+/**
+ * The rows on which a schedule decides. A period ends on the bar that looks like its last, judged from earlier rows
+ * alone, so a live file and a long history agree. If a holiday that was not listed cuts a period short, its decision
+ * falls on the next bar.
+ */
+export function decisionRows(times: readonly string[], schedule: Schedule): number[] {
+  if (typeof schedule === "object" && "at" in schedule) return rowsAt(times, schedule.at);
+  const { numbers, looksLast } = periodsOf(times, schedule);
+  const rows: number[] = [];
+  let latestEnded = -Infinity;
+  numbers.forEach((period, row) => {
+    const ended = looksLast(row) ? period : (numbers[row - 1] ?? period) < period ? period - 1 : -Infinity;
+    if (ended <= latestEnded) return;
+    latestEnded = ended;
+    rows.push(row);
+  });
+  return rows;
+}
+
+/** Keeps the rows on which the schedule decides. The others become NaN, which a backtest reads as no decision. */
+export function onSchedule(panel: Panel, schedule: Schedule): Panel {
+  const result = emptyPanel(panel);
+  for (const row of decisionRows(panel.times, schedule)) rowOf(result, row).set(rowOf(panel, row));
+  return result;
+}
+
+function rowsAt(times: readonly string[], moments: readonly string[]): number[] {
+  for (const moment of moments) requireTime("A scheduled time", moment);
+  const rows = moments
+    .filter((moment) => moment >= times[0]?.slice(0, moment.length))
+    .map((moment) => countWhile(times, (time) => time < moment));
+  return [...new Set(rows)].filter((row) => row < times.length).sort((a, b) => a - b);
+}
