@@ -57,7 +57,14 @@ export const operations: Record<string, (x: nn.Tensor, y: nn.Tensor) => nn.Tenso
       (x: nn.Tensor) => tf[name](positive(x)),
     ]),
   ),
-  ...Object.fromEntries((["add", "sub", "mul", "maximum", "minimum"] as const).map((name) => [name, tf[name]])),
+  ...Object.fromEntries((["add", "sub", "mul"] as const).map((name) => [name, tf[name]])),
+  // TensorFlow.js's gradients of these two do not sum over a broadcast operand.
+  ...Object.fromEntries(
+    (["maximum", "minimum"] as const).map((name) => [
+      name,
+      (x: nn.Tensor, y: nn.Tensor) => tf[name](x, tf.broadcastTo(y, x.shape)),
+    ]),
+  ),
   ...Object.fromEntries(
     (["greater", "greaterEqual", "less", "lessEqual", "equal", "notEqual"] as const).map((name) => [
       name,
