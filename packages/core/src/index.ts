@@ -11,9 +11,12 @@ export {
   selectItems,
   selectLists,
 } from "./lists.js";
+export { type Packed, pack, unpack } from "./packed.js";
 export { createRandom, deriveSeed, type Random } from "./random.js";
 export { DivergenceError, type FitOptions, type FittedRanker, predictFinite, type Ranker } from "./ranker.js";
 export { averageRanks } from "./ranks.js";
+export { ModelError, type ModelRecord } from "./record.js";
+export { type Restorer, type Restorers, recordOf, restoreWith } from "./restore.js";
 export {
   inRange,
   type LabelSpan,
@@ -23,4 +26,4 @@ export {
   type RowRange,
   validationSplit,
 } from "./splits.js";
-export { type Progress, reportProgress, subtask, type TaskOptions } from "./task.js";
+export { type Progress, parallelTasks, reportProgress, subtask, type TaskOptions } from "./task.js";

@@ -1,4 +1,5 @@
 import { itemCount, type LabelledLists, type Lists } from "./lists.js";
+import type { ModelRecord } from "./record.js";
 import type { TaskOptions } from "./task.js";
 
 export interface FitOptions extends TaskOptions {
@@ -15,6 +16,8 @@ export interface Ranker<Fitted extends FittedRanker = FittedRanker> {
 export interface FittedRanker {
   /** One score for each item; higher is better. A list's scores do not depend on the other lists. */
   predict(lists: Lists): Promise<Float64Array>;
+  /** The model as plain data, for a model that can be stored. */
+  record?(): ModelRecord;
 }
 
 /** Training produced a loss or a score that is not finite. A search records the trial and goes on. */

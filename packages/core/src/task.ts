@@ -31,3 +31,25 @@ export async function reportProgress(task: TaskOptions, fraction: number, stage:
   await new Promise((resolve) => setTimeout(resolve));
   task.signal.throwIfAborted();
 }
+
+/** Options for parts of `task` that may run at the same time, each counting by its weight. */
+export function parallelTasks(
+  task: TaskOptions,
+  parts: readonly { readonly name: string; readonly weight?: number }[],
+): TaskOptions[] {
+  const { signal, onProgress } = task;
+  const total = parts.reduce((sum, { weight = 1 }) => sum + weight, 0);
+  let done = 0;
+  return parts.map(({ name, weight = 1 }) => {
+    if (!onProgress) return { signal };
+    let reached = 0;
+    return {
+      signal,
+      onProgress: ({ fraction, stage }) => {
+        done += weight * (fraction - reached);
+        reached = fraction;
+        onProgress({ fraction: Math.min(1, done / total), stage: `${name}: ${stage}` });
+      },
+    };
+  });
+}

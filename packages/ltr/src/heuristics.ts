@@ -4,6 +4,7 @@ import {
   itemCount,
   itemsOf,
   type Lists,
+  type ModelRecord,
   type Ranker,
   requireInteger,
 } from "@rankfolio/core";
@@ -13,7 +14,7 @@ export interface Heuristic extends Ranker<Heuristic>, FittedRanker {}
 
 /** Scores each item by one of its features. */
 export function byFeature(name: string): Heuristic {
-  return heuristic(({ featureNames, features, columns }) => {
+  return heuristic({ kind: "by-feature", name }, ({ featureNames, features, columns }) => {
     const feature = featureNames.indexOf(name);
     if (feature < 0) throw new RangeError(`There is no feature ${name} to rank by, only ${featureNames.join(", ")}.`);
     const scores = Float64Array.from(columns, (_, item) => features[item * featureNames.length + feature]);
@@ -41,7 +42,7 @@ export function normalizedOneMonthReturn(): Heuristic {
 /** Independent uniform scores. Each follows from the seed and the item's row and column alone. */
 export function randomRanker({ seed = 0 }: { readonly seed?: number } = {}): Heuristic {
   requireInteger("randomRanker: seed", seed, 0);
-  return heuristic((lists) => {
+  return heuristic({ kind: "random", seed }, (lists) => {
     const scores = new Float64Array(itemCount(lists));
     lists.rows.forEach((row, list) => {
       for (const item of itemsOf(lists, list)) scores[item] = deriveSeed(seed, row, lists.columns[item]) / 2 ** 32;
@@ -50,7 +51,7 @@ export function randomRanker({ seed = 0 }: { readonly seed?: number } = {}): Heu
   });
 }
 
-function heuristic(score: (lists: Lists) => Float64Array): Heuristic {
-  const ranker: Heuristic = { fit: async () => ranker, predict: async (lists) => score(lists) };
+function heuristic<Stored extends ModelRecord>(record: Stored, score: (lists: Lists) => Float64Array): Heuristic {
+  const ranker: Heuristic = { fit: async () => ranker, predict: async (lists) => score(lists), record: () => record };
   return ranker;
 }

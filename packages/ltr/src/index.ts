@@ -7,5 +7,6 @@ export {
   randomRanker,
 } from "./heuristics.js";
 export * from "./networks/index.js";
+export { rankerRestorers } from "./restorers.js";
 export { type FittedRidge, fittedRidge, type RidgeOptions, type RidgeParameters, ridge } from "./ridge.js";
 export * from "./trees.js";

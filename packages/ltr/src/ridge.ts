@@ -60,6 +60,7 @@ export function fittedRidge({ featureNames, scaler, coefficients, intercept }: R
     scaler,
     coefficients,
     intercept,
+    record: () => ({ kind: "ridge", featureNames, scaler, coefficients, intercept }),
     async predict(lists: Lists): Promise<Float64Array> {
       requireFeatures("ridge", featureNames, lists);
       const inputs = standardize(scaler, lists.features);

@@ -1,2 +1,3 @@
 export { type EndModels, type RerankedModel, type RerankOptions, reranked, withEnds } from "./reranked.js";
+export { rerankerRestorers } from "./restorers.js";
 export { type TransformerOptions, transformerRanker } from "./transformer.js";

@@ -5,6 +5,7 @@ import {
   listCount,
   predictFinite,
   type Ranker,
+  recordOf,
   requireChoice,
   requireInteger,
   selectItems,
@@ -85,6 +86,13 @@ export function withEnds(base: FittedRanker, ends: EndModels): RerankedModel {
   return {
     base,
     ends,
+    record: () => ({
+      kind: "reranked",
+      base: recordOf(base),
+      long: recordOf(ends.long),
+      short: recordOf(ends.short),
+      endLength: ends.endLength,
+    }),
     async predict(lists): Promise<Float64Array> {
       const scores = await predictFinite(base, lists);
       const { long, short } = findEnds(lists, scores, ends.endLength);

@@ -26,7 +26,7 @@ export function transformerRanker(options: TransformerOptions = {}): Ranker<Fitt
   return networkRanker(transformer(options), { ...options, loss: listNetLoss });
 }
 
-function transformer(options: TransformerOptions): RankingNetwork {
+export function transformer(options: TransformerOptions): RankingNetwork {
   const {
     inputWidth = 16,
     modelWidth = inputWidth,
@@ -41,6 +41,7 @@ function transformer(options: TransformerOptions): RankingNetwork {
   requireDropout(`${MODEL}: dropout`, dropout);
   return {
     name: MODEL,
+    shape: { inputWidth, modelWidth, layers, heads, feedForwardWidth, dropout },
     score(scope, { features, mask }) {
       let items = addPositions(dense(scope.at("input"), features, inputWidth));
       if (modelWidth !== inputWidth) items = dense(scope.at("join"), items, modelWidth);

@@ -1,4 +1,4 @@
-import { type FittedRanker, type LabelledLists, predictFinite, type Ranker } from "@rankfolio/core";
+import { type FittedRanker, type LabelledLists, predictFinite, type Ranker, recordOf } from "@rankfolio/core";
 import { meanNdcg } from "@rankfolio/metrics";
 import { search } from "./search.js";
 import type { Grid, Settings, Trial } from "./tpe.js";
@@ -40,7 +40,14 @@ export function tuned<const G extends Grid, Fitted extends FittedRanker>(
         },
       });
       const { settings, value: model } = best;
-      return { settings, ranker: build(settings), model, trials, predict: (lists) => model.predict(lists) };
+      return {
+        settings,
+        ranker: build(settings),
+        model,
+        trials,
+        predict: (lists) => model.predict(lists),
+        record: () => recordOf(model),
+      };
     },
   };
 }

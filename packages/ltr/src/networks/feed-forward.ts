@@ -25,11 +25,15 @@ export function listNet(options: FeedForwardOptions & { readonly batchLists?: nu
   return networkRanker(feedForward("listNet", options), { ...options, loss: listNetLoss });
 }
 
-function feedForward(name: string, { hiddenUnits = [64, 64], dropout = 0.2 }: FeedForwardOptions): RankingNetwork {
+export function feedForward(
+  name: string,
+  { hiddenUnits = [64, 64], dropout = 0.2 }: FeedForwardOptions,
+): RankingNetwork {
   for (const units of hiddenUnits) requireInteger(`${name}: each of hiddenUnits`, units, 1);
   requireDropout(`${name}: dropout`, dropout);
   return {
     name,
+    shape: { hiddenUnits, dropout },
     scoresItemsAlone: true,
     score: (scope, { features }) =>
       dense(scope.at("output"), hiddenLayers(scope.at("hidden"), features, hiddenUnits, dropout), 1),

@@ -1,4 +1,11 @@
-import { type FittedRanker, itemCount, type Lists, requireFeatures } from "@rankfolio/core";
+import {
+  type FittedRanker,
+  itemCount,
+  type Lists,
+  type ModelRecord,
+  type Restorer,
+  requireFeatures,
+} from "@rankfolio/core";
 import type { Scaler } from "@rankfolio/features";
 import {
   type ExecutionOptions,
@@ -13,8 +20,10 @@ import { type ListInput, listExamples, listShapes, type ScaledLists, scaleLists 
 
 /** What a ranking network computes. */
 export interface RankingNetwork {
-  /** Names the model in errors. */
+  /** Names the model in errors, and is the `kind` of its record. */
   readonly name: string;
+  /** Plain data from which a restorer builds the same network again, such as its widths. */
+  readonly shape?: object;
   /** From features of [lists, items, features] and a mask of [lists, items] to one score an item. */
   readonly score: (scope: Scope, inputs: Tensors<ListInput>) => Tensor;
   /** Set it if an item's score never depends on the other items. Prediction then needs no padding. */
@@ -42,6 +51,7 @@ export function fittedNetwork(
   return Object.freeze({
     ...state,
     network,
+    record: () => ({ kind: network.name, shape: network.shape, state }),
     async predict(lists: Lists): Promise<Float64Array> {
       requireFeatures(network.name, state.featureNames, lists);
       const scaled = scaleLists(lists, state.scaler, network.scoresItemsAlone ?? false);
@@ -64,6 +74,13 @@ export function fittedNetwork(
       return scores;
     },
   });
+}
+
+/** Reads the records of the networks that `build` makes from their `shape`. */
+export function networkRestorer<Shape>(
+  build: (shape: Shape) => RankingNetwork,
+): Restorer<ModelRecord & { readonly shape: Shape; readonly state: NetworkState }> {
+  return ({ shape, state }) => fittedNetwork(build(shape), state);
 }
 
 /** The network's scores as [lists, items]. */

@@ -1,4 +1,10 @@
 export { type FeedForwardOptions, listNet, mlp } from "./feed-forward.js";
-export { type FittedNetwork, fittedNetwork, type NetworkState, type RankingNetwork } from "./fitted.js";
+export {
+  type FittedNetwork,
+  fittedNetwork,
+  type NetworkState,
+  networkRestorer,
+  type RankingNetwork,
+} from "./fitted.js";
 export { type ListLoss, listNetLoss, squaredErrorLoss } from "./losses.js";
 export { type NetworkRankerOptions, networkRanker } from "./network-ranker.js";

@@ -22,6 +22,7 @@ export function treeModel(featureNames: readonly string[], trees: readonly TreeN
     featureNames: Object.freeze([...featureNames]),
     trees: Object.freeze([...trees]),
     importance: featureImportance(featureNames, trees),
+    record: () => ({ kind: "trees", featureNames: model.featureNames, trees: model.trees }),
     async predict(lists: Lists): Promise<Float64Array> {
       requireFeatures("The tree model", model.featureNames, lists);
       const scores = new Float64Array(itemCount(lists));

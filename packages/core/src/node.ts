@@ -1,0 +1,1 @@
+export { loadRecord, saveRecord } from "./model-folder.js";

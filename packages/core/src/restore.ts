@@ -1,0 +1,28 @@
+import type { FittedRanker } from "./ranker.js";
+import { ModelError, type ModelRecord } from "./record.js";
+
+/** Rebuilds one kind of model. `restore` rebuilds the models inside it. */
+export type Restorer<Stored extends ModelRecord = never> = (
+  record: Stored,
+  restore: (inner: ModelRecord) => FittedRanker,
+) => FittedRanker;
+
+/** Restorers by the kind that they read. */
+export type Restorers = Readonly<Record<string, Restorer>>;
+
+/** The model as plain data. Throws if it has no `record` method. */
+export function recordOf(model: FittedRanker): ModelRecord {
+  if (model.record) return model.record();
+  throw new ModelError("The model cannot be stored. Give it a record() method that returns { kind, ...plainData }.");
+}
+
+/** The model that gave `record`, with identical output. */
+export function restoreWith(restorers: Restorers, record: ModelRecord): FittedRanker {
+  const kind = record?.kind;
+  if (!Object.hasOwn(restorers, kind)) {
+    throw new ModelError(
+      `There is no restorer for a model of kind ${JSON.stringify(kind)}, only for ${Object.keys(restorers).join(", ")}.`,
+    );
+  }
+  return restorers[kind](record as never, (inner) => restoreWith(restorers, inner));
+}

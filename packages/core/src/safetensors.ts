@@ -1,0 +1,50 @@
+const DTYPES = { F32: Float32Array, F64: Float64Array, I32: Int32Array, U8: Uint8Array };
+const LENGTH_BYTES = 8;
+
+export type TypedValues = Float32Array | Float64Array | Int32Array | Uint8Array;
+
+interface Entry {
+  readonly dtype: keyof typeof DTYPES;
+  readonly shape: readonly number[];
+  readonly data_offsets: readonly [number, number];
+}
+
+/** One safetensors file of flat arrays. */
+export function toSafetensors(arrays: ReadonlyMap<string, TypedValues>): Uint8Array {
+  let end = 0;
+  const entries = [...arrays].map(([name, values]): [string, Entry] => {
+    const dtype = (Object.keys(DTYPES) as Entry["dtype"][]).find((type) => values instanceof DTYPES[type]);
+    if (!dtype) throw new TypeError(`${name} is a ${values.constructor.name}, which a model record cannot hold.`);
+    end += values.byteLength;
+    return [name, { dtype, shape: [values.length], data_offsets: [end - values.byteLength, end] }];
+  });
+  const header = new TextEncoder().encode(JSON.stringify(Object.fromEntries(entries)));
+  const start = LENGTH_BYTES + header.length;
+  const bytes = new Uint8Array(start + end);
+  new DataView(bytes.buffer).setBigUint64(0, BigInt(header.length), true);
+  bytes.set(header, LENGTH_BYTES);
+  [...arrays.values()].forEach(({ buffer, byteOffset, byteLength }, index) => {
+    bytes.set(new Uint8Array(buffer, byteOffset, byteLength), start + entries[index][1].data_offsets[0]);
+  });
+  return bytes;
+}
+
+export function fromSafetensors(bytes: Uint8Array): Map<string, TypedValues> {
+  const start = LENGTH_BYTES + Number(new DataView(bytes.buffer, bytes.byteOffset).getBigUint64(0, true));
+  const header: Record<string, Entry> = JSON.parse(new TextDecoder().decode(bytes.subarray(LENGTH_BYTES, start)));
+  return new Map(
+    Object.entries(header).map(
+      ([
+        name,
+        {
+          dtype,
+          data_offsets: [from, to],
+        },
+      ]) => [
+        name,
+        // A copy, since the file does not align its arrays.
+        new DTYPES[dtype](new Uint8Array(bytes.subarray(start + from, start + to)).buffer),
+      ],
+    ),
+  );
+}
