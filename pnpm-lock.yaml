@@ -301,12 +301,21 @@ importers:
 
   packages/cli:
     dependencies:
+      '@rankfolio/backtest':
+        specifier: workspace:*
+        version: link:../backtest
       '@rankfolio/core':
         specifier: workspace:*
         version: link:../core
       '@rankfolio/data':
         specifier: workspace:*
         version: link:../data
+      '@rankfolio/features':
+        specifier: workspace:*
+        version: link:../features
+      '@rankfolio/nn':
+        specifier: workspace:*
+        version: link:../nn
       '@rankfolio/report':
         specifier: workspace:*
         version: link:../report
@@ -452,6 +461,39 @@ importers:
       '@rankfolio/metrics':
         specifier: workspace:*
         version: link:../metrics
+
+  packages/rl-sac:
+    dependencies:
+      '@rankfolio/core':
+        specifier: workspace:*
+        version: link:../core
+      '@rankfolio/nn':
+        specifier: workspace:*
+        version: link:../nn
+
+  packages/stockformer:
+    dependencies:
+      '@rankfolio/backtest':
+        specifier: workspace:*
+        version: link:../backtest
+      '@rankfolio/core':
+        specifier: workspace:*
+        version: link:../core
+      '@rankfolio/data':
+        specifier: workspace:*
+        version: link:../data
+      '@rankfolio/features':
+        specifier: workspace:*
+        version: link:../features
+      '@rankfolio/metrics':
+        specifier: workspace:*
+        version: link:../metrics
+      '@rankfolio/nn':
+        specifier: workspace:*
+        version: link:../nn
+      '@rankfolio/rl-sac':
+        specifier: workspace:*
+        version: link:../rl-sac
 
   packages/strategies:
     dependencies:

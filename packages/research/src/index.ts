@@ -1,4 +1,5 @@
 export { type Block, type BlockOptions, testRows, walkForwardBlocks } from "./blocks.js";
+export { type EnsembleModel, ensemble, ensembleRestorers } from "./ensemble.js";
 export { type SearchOptions, type SearchResult, search } from "./search.js";
 export { type Grid, type Settings, suggestSettings, type Trial } from "./tpe.js";
 export { type TunedModel, type TunedOptions, tuned } from "./tuned.js";

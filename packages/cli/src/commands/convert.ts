@@ -1,0 +1,18 @@
+import { Readable } from "node:stream";
+import { pipeline } from "node:stream/promises";
+import { barsCsvChunks, type ReadOptions } from "@rankfolio/data";
+import { readBars } from "@rankfolio/data/node";
+import { Command } from "commander";
+import { addReadOptions } from "../options.js";
+import { printNotes } from "../print.js";
+
+export function convertCommand(): Command {
+  const command = new Command("convert")
+    .description("print what is read from a file, as date,symbol,open,high,low,close,volume")
+    .argument("<file>", "a CSV, Parquet or Arrow file, or a folder of them");
+  return addReadOptions(command).action(async (file: string, flags: ReadOptions): Promise<void> => {
+    const { bars, notes } = await readBars(file, flags);
+    printNotes(notes);
+    await pipeline(Readable.from(barsCsvChunks(bars)), process.stdout, { end: false });
+  });
+}

@@ -1,0 +1,51 @@
+import type { Period } from "@rankfolio/data";
+import { RANK_MODELS, type RankResult, rankCurrencies } from "@rankfolio/strategies";
+import { Command, Option } from "commander";
+import { addReadOptions, addRunOptions, parseList, parseNumber, type RunFlags } from "../options.js";
+import { print, printJson, printNotes, printTables } from "../print.js";
+import { withProgress } from "../progress.js";
+import { loadMarketData, type SourceFlags } from "../sources.js";
+
+interface RankFlags extends RunFlags, SourceFlags, Period {
+  readonly exclude?: string[];
+  readonly top?: number;
+}
+
+export function rankCommand(): Command {
+  const command = new Command("rank")
+    .description("train and backtest the strategies of the currency-ranking paper")
+    .option("--data <file|bis>", "prices: a file, a folder, or bis to download (default: embedded H.10 rates)")
+    .addOption(new Option("--quote <way>", "which way exchange rates are quoted").choices(["per-usd", "in-usd"]))
+    .option("--rates <file|bis>", "interest rates in per cent a year, for carry")
+    .option("--exclude <A,B>", "symbols to leave out", parseList)
+    .option("--from <date>", "the first decision under test (default: 1 January after five usable years)")
+    .option("--to <date>", "the last decision under test")
+    .option("--top <k>", "assets held on each side (default: 3)", parseNumber);
+  return addReadOptions(addRunOptions(command, RANK_MODELS)).action(rank);
+}
+
+async function rank(flags: RankFlags): Promise<void> {
+  const { prices, quote, rates } = await loadMarketData(flags);
+  const result = await withProgress((task) =>
+    rankCurrencies(prices, { ...flags, ...task, quote, rates, k: flags.top }),
+  );
+  const { strategies, skipped, notes, settings, engine } = result;
+  printNotes([...notes, ...Object.entries(skipped).map(([id, reason]) => `Skipped ${id}: ${reason}`)]);
+  if (flags.json) return printJson(strategies, { skipped, notes, period: testedPeriod(result), settings, engine });
+
+  const { from, to } = testedPeriod(result);
+  const { seeds, costBps } = settings;
+  const seedText = seeds.length > 1 ? `mean of ${seeds.length} seeds` : `seed ${seeds[0]}`;
+  print(
+    `${result.study.inputs.prices.symbols.length} assets, ${from} to ${to}, ${flags.preset} preset, ${seedText}, ${engine}`,
+  );
+  printTables(strategies, {
+    published: "As published: traded at the price that gave the signal, free of costs",
+    tradable: `As tradable: a bar late, after ${costBps} bp a trade${rates ? ", with carry" : ""}`,
+  });
+}
+
+function testedPeriod({ strategies }: RankResult): Period {
+  const { times } = Object.values(strategies)[0].runs[0].published;
+  return { from: times[0], to: times.at(-1) };
+}

@@ -1,0 +1,13 @@
+#!/usr/bin/env node
+import { Command } from "commander";
+import { convertCommand } from "./commands/convert.js";
+import { rankCommand } from "./commands/rank.js";
+import { exitWith } from "./errors.js";
+
+const program = new Command("rankfolio")
+  .description("Train, test and run machine-learned portfolio strategies.")
+  .addCommand(rankCommand())
+  .addCommand(convertCommand());
+
+process.stdout.on("error", exitWith);
+await program.parseAsync().catch(exitWith);

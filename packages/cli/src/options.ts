@@ -1,0 +1,78 @@
+import type { ReadOptions } from "@rankfolio/data";
+import { DEVICES, type Device } from "@rankfolio/nn";
+import { type Command, InvalidArgumentError, Option } from "commander";
+
+/** The flags of `addRunOptions`. */
+export interface RunFlags {
+  readonly models?: string[];
+  readonly costBps?: number;
+  readonly preset: "quick" | "paper";
+  readonly trials?: number;
+  readonly seed?: number;
+  readonly seeds?: number;
+  readonly device?: Device;
+  readonly out?: string;
+  readonly json?: boolean;
+}
+
+export function parseNumber(text: string): number {
+  if (text.trim() !== "" && Number.isFinite(Number(text))) return Number(text);
+  throw new InvalidArgumentError("It must be a number.");
+}
+
+/** "a, b" is ["a", "b"]. A flag that is given twice adds to its list. */
+export function parseList(text: string, earlier: string[] = []): string[] {
+  return [...earlier, ...text.split(",").map((item) => item.trim())].filter(Boolean);
+}
+
+/** What the commands that train and backtest share. */
+export function addRunOptions(command: Command, models: readonly string[]): Command {
+  return command
+    .option("--models <a,b>", `which to run, of ${models.join(", ")}`, (text, earlier?: string[]) =>
+      parseList(text.toLowerCase(), earlier),
+    )
+    .option("--cost-bps <n>", "the cost of trading (default: 2 for currencies, otherwise 10)", parseNumber)
+    .addOption(new Option("--preset <name>", "the size of the models").choices(["quick", "paper"]).default("quick"))
+    .option("--trials <n>", "trials in each search of settings", parseNumber)
+    .option("--seed <n>", "the first seed (default: 0)", parseNumber)
+    .option("--seeds <n>", "how many seeds to average over (default: 1)", parseNumber)
+    .addOption(new Option("--device <name>", "where networks train (default: cpu)").choices(DEVICES))
+    .option("--out <dir>", "write the report, the figures, the journal and the models here")
+    .option("--json", "print JSON in place of tables");
+}
+
+/** The flags of `ReadOptions`, which settle what a data file leaves open. */
+export function addReadOptions(command: Command): Command {
+  return command
+    .optionsGroup("Reading files:")
+    .addOption(new Option("--date-order <order>", "how to read 01/02/2024").choices(["dmy", "mdy", "ymd"]))
+    .addOption(new Option("--decimal <mark>", "the decimal mark").choices([".", ","]))
+    .option("--symbol <name>", "the symbol of a file that holds one asset")
+    .option("--columns <role=header,…>", "name columns yourself, as in close=Settle", parseColumns)
+    .addOption(new Option("--key-by <key>", "what names an asset that has a permanent ID").choices(["symbol", "id"]))
+    .option("--no-adjust", "ignore the file's adjustments for splits and dividends")
+    .option("--encoding <name>", "the encoding of a file that is not Unicode, such as gbk");
+}
+
+/** The flags of `addReadOptions`, apart from all others. */
+export function readOptionsOf({
+  dateOrder,
+  decimal,
+  symbol,
+  columns,
+  keyBy,
+  adjust,
+  encoding,
+}: ReadOptions): ReadOptions {
+  return { dateOrder, decimal, symbol, columns, keyBy, adjust, encoding };
+}
+
+function parseColumns(text: string): Record<string, string> {
+  return Object.fromEntries(
+    parseList(text).map((pair) => {
+      const [, role, header] = /^(\w+)\s*=\s*(.+)$/.exec(pair) ?? [];
+      if (!role) throw new InvalidArgumentError("Write each as role=header, such as close=Settle.");
+      return [role, header];
+    }),
+  );
+}

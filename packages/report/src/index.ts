@@ -1,0 +1,1 @@
+export { formatFigure, performanceTable, textTable } from "./table.js";

@@ -1,0 +1,61 @@
+import {
+  assetVolatilityTarget,
+  backtest,
+  portfolioVolatilityTarget,
+  smoothScores,
+  topBottom,
+} from "@rankfolio/backtest";
+import { type Panel, type Period, rowsIn } from "@rankfolio/data";
+import type { RankMarket } from "./market.js";
+
+/** From this time on, ranks are smoothed with this half-life; 0 is no smoothing. */
+export interface Smoothing {
+  readonly from: string;
+  readonly halfLifeBars: number;
+}
+
+/** How scores become trades. Plain data. */
+export interface TradingRules extends Period {
+  /** Assets held on each side. */
+  readonly k: number;
+  readonly costBps: number;
+  readonly smoothing?: readonly Smoothing[];
+}
+
+/** "published" is the paper's: at the price that gave the signal, free, spot only. "tradable" is a bar late, with costs and carry. */
+export type Protocol = "published" | "tradable";
+
+const ANNUAL_VOLATILITY = 0.15;
+
+/** Long the best and short the worst, with each asset and then the whole book scaled to 15% volatility. */
+export function tradeScores(
+  market: RankMarket,
+  scores: Panel,
+  rules: TradingRules,
+  protocol: Protocol,
+): ReturnType<typeof backtest> {
+  const { prices, delistings, periodsPerYear, carry } = market;
+  const { k, costBps, from, to, smoothing = [] } = rules;
+  const target = { annualVolatility: ANNUAL_VOLATILITY };
+  return backtest({
+    prices,
+    delistings,
+    periodsPerYear,
+    from,
+    to,
+    weights: topBottom(smoothed(scores, smoothing), { k }),
+    sizing: [assetVolatilityTarget(target), portfolioVolatilityTarget(target)],
+    // The market's short gaps are filled already, so a missing price has been missing for too long.
+    maxGapBars: delistings ? undefined : 0,
+    ...(protocol === "published" ? { delayBars: 0, costBps: 0 } : { delayBars: 1, costBps, carryPerYear: carry }),
+  });
+}
+
+function smoothed(scores: Panel, smoothing: readonly Smoothing[]): Panel {
+  const values = scores.values.slice();
+  for (const { from, halfLifeBars } of smoothing) {
+    const start = rowsIn(scores.times, { from }).start * scores.symbols.length;
+    values.set((halfLifeBars > 0 ? smoothScores(scores, { halfLifeBars }) : scores).values.subarray(start), start);
+  }
+  return { ...scores, values };
+}
