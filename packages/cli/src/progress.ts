@@ -1,18 +1,19 @@
 import type { TaskOptions } from "@rankfolio/core";
-import { Format, SingleBar } from "cli-progress";
+import cliProgress from "cli-progress";
 
 const LOG_INTERVAL_MS = 15_000;
 
 /** Runs long work with its progress and time remaining on standard error. */
 export async function withProgress<T>(work: (task: TaskOptions) => Promise<T>): Promise<T> {
-  const bar = new SingleBar({
+  const bar = new cliProgress.SingleBar({
     noTTYOutput: true,
     notTTYSchedule: LOG_INTERVAL_MS,
     clearOnComplete: true,
     // The bar's own estimate follows the last few updates, and so swings with every change of model.
     format: (options, { progress, startTime }, { stage }) => {
       const seconds = ((Date.now() - startTime) / 1000) * (1 / progress - 1);
-      const left = progress > 0.005 ? `about ${Format.TimeFormat(Math.ceil(seconds), options, 5)} left` : "estimating";
+      const left =
+        progress > 0.005 ? `about ${cliProgress.Format.TimeFormat(Math.ceil(seconds), options, 5)} left` : "estimating";
       return `${Math.floor(100 * progress)}% | ${left} | ${stage}`;
     },
   });

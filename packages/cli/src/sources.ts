@@ -30,5 +30,5 @@ export async function loadMarketData(flags: SourceFlags): Promise<PricesReading 
 async function loadPrices(flags: SourceFlags): Promise<PricesReading> {
   if (flags.data === "bis") return downloadBisRates();
   if (flags.data !== undefined) return readPrices(flags.data, readOptionsOf(flags));
-  return { prices: h10Rates(), quote: "per-usd", notes: [`No --data: using the embedded rates. ${H10_CREDIT}`] };
+  return { prices: await h10Rates(), quote: "per-usd", notes: [`No --data: using the embedded rates. ${H10_CREDIT}`] };
 }
