@@ -1,7 +1,8 @@
 import { readFileSync } from "node:fs";
 import { defineConfig } from "tsup";
 
-const subpaths = Object.keys(JSON.parse(readFileSync("package.json", "utf8")).exports).map((key) => key.slice(2));
+const manifest = JSON.parse(readFileSync("package.json", "utf8"));
+const subpaths = Object.keys(manifest.exports).map((key) => key.slice(2));
 
 /** `data` is built from packages/data/src/index.ts, and `data/node` from packages/data/src/node.ts. */
 function sourceOf(subpath: string): string {
@@ -14,6 +15,8 @@ const libraries = Object.fromEntries(subpaths.map((subpath) => [subpath, sourceO
 export default defineConfig({
   entry: { ...libraries, cli: sourceOf("cli/main") },
   dts: { entry: libraries },
+  // tsup would bundle these, and a native module cannot load from a bundle.
+  external: Object.keys(manifest.optionalDependencies),
   format: "esm",
   splitting: true,
   clean: true,

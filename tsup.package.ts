@@ -7,6 +7,7 @@ const outputs: string[] = Object.values({ ...manifest.exports, ...manifest.bin }
 /** Builds the package in the working folder, with one entry for each of its exports and commands. */
 export default defineConfig({
   entry: outputs.map((output) => output.replace("dist/", "src/").replace(/\.js$/, ".ts")),
+  external: Object.keys(manifest.optionalDependencies ?? {}),
   format: "esm",
   dts: true,
   clean: true,

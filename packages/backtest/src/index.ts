@@ -5,6 +5,7 @@ export { type BacktestOptions, type BacktestResult, backtest } from "./backtest.
 export { capLeverage, capPositions, type PositionCap } from "./caps.js";
 export type { ByAsset, CostOptions, Impact } from "./costs.js";
 export type { TradingOptions } from "./exchange.js";
+export { impliedWeights } from "./implied-weights.js";
 export { meanPerformance, type Performance, summarizeBacktest } from "./performance.js";
 export {
   equalWeights,
@@ -15,6 +16,7 @@ export {
   type TopBottomOptions,
   topBottom,
 } from "./ranked-weights.js";
+export { type Account, type Order, type RebalanceOptions, rebalanceOrders, weightsOf } from "./rebalance.js";
 export {
   type RunOptions,
   runBuyAndHold,

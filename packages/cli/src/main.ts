@@ -2,11 +2,15 @@
 import { Command } from "commander";
 import { convertCommand } from "./commands/convert.js";
 import { rankCommand } from "./commands/rank.js";
+import { signalCommand } from "./commands/signal.js";
+import { stockFormerCommand } from "./commands/stockformer.js";
 import { exitWith } from "./errors.js";
 
 const program = new Command("rankfolio")
   .description("Train, test and run machine-learned portfolio strategies.")
   .addCommand(rankCommand())
+  .addCommand(stockFormerCommand())
+  .addCommand(signalCommand())
   .addCommand(convertCommand());
 
 process.stdout.on("error", exitWith);

@@ -1,5 +1,7 @@
 import { H10_CREDIT, h10Rates, type Panel, type PricesReading, type Quote, type ReadOptions } from "@rankfolio/data";
 import { downloadBisPolicyRates, downloadBisRates, readPanel, readPrices } from "@rankfolio/data/node";
+import { delistingsIn } from "@rankfolio/features";
+import type { MarketOptions } from "@rankfolio/strategies";
 import { readOptionsOf } from "./options.js";
 import { printNotes } from "./print.js";
 
@@ -10,7 +12,7 @@ export interface SourceFlags extends ReadOptions {
 }
 
 /** The prices and interest rates that the flags name. */
-export async function loadMarketData(flags: SourceFlags): Promise<PricesReading & { rates?: Panel }> {
+export async function loadMarketData(flags: SourceFlags): Promise<MarketOptions & { readonly prices: Panel }> {
   const reading = await loadPrices(flags);
   printNotes(reading.notes);
   if (flags.quote && reading.quote && flags.quote !== reading.quote) {
@@ -24,7 +26,12 @@ export async function loadMarketData(flags: SourceFlags): Promise<PricesReading 
       ? undefined
       : readPanel(source, { dateOrder, decimal, encoding }));
   printNotes(rates?.notes ?? []);
-  return { ...reading, quote: reading.quote ?? flags.quote, rates: rates?.panel };
+  return {
+    prices: reading.prices,
+    quote: reading.quote ?? flags.quote,
+    rates: rates?.panel,
+    delistings: reading.delistingReturns && delistingsIn(reading.delistingReturns),
+  };
 }
 
 async function loadPrices(flags: SourceFlags): Promise<PricesReading> {

@@ -24,6 +24,7 @@ export {
 } from "./panel.js";
 export { type ArqueroTable, type ParseOptions, parseBars, parsePanel, parsePrices } from "./parse.js";
 export { ReadError } from "./read/error.js";
+export type { Holdings } from "./read/holdings.js";
 export type { ReadOptions } from "./read/options.js";
 export type { BarsReading, PanelReading, PricesReading } from "./read/readings.js";
 export { type SyntheticMarket, type SyntheticMarketOptions, syntheticMarket } from "./synthetic.js";

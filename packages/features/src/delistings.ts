@@ -50,3 +50,13 @@ export function settleDelistings(prices: Panel, delistings: readonly Delisting[]
   }
   return { prices: { times, symbols, values }, payoutRows, finalReturns };
 }
+
+/** The delistings in a panel that holds each final return on the asset's last row, as a reader's `delistingReturns` does. */
+export function delistingsIn({ times, symbols, values }: Panel): Delisting[] {
+  const found: Delisting[] = [];
+  values.forEach((finalReturn, cell) => {
+    if (Number.isNaN(finalReturn)) return;
+    found.push({ symbol: symbols[cell % symbols.length], time: times[Math.floor(cell / symbols.length)], finalReturn });
+  });
+  return found;
+}

@@ -4,7 +4,7 @@ export { type BarInputs, barInputs } from "./bar-inputs.js";
 export { type BarScaling, type BarScalingOptions, fitBarScaling } from "./bar-scaling.js";
 export { type CovarianceOptions, RollingCovariance } from "./covariance.js";
 export { bucketByTime, rankByTime, zscoreByTime } from "./cross-section.js";
-export { type Delisting, type SettledPrices, settleDelistings } from "./delistings.js";
+export { type Delisting, delistingsIn, type SettledPrices, settleDelistings } from "./delistings.js";
 export { EwmEstimator, type EwmOptions, ewmDeviation, ewmMean, winsorize } from "./ewm.js";
 export { type FeatureSet, featureAxes, mapFeatures } from "./feature-set.js";
 export { skippingGaps } from "./gaps.js";

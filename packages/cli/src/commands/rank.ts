@@ -1,5 +1,7 @@
+import { join } from "node:path";
+import { saveRecord } from "@rankfolio/core/node";
 import type { Period } from "@rankfolio/data";
-import { RANK_MODELS, type RankResult, rankCurrencies } from "@rankfolio/strategies";
+import { RANK_MODELS, type RankResult, rankCurrencies, rankingRecord } from "@rankfolio/strategies";
 import { Command, Option } from "commander";
 import { addReadOptions, addRunOptions, parseList, parseNumber, type RunFlags } from "../options.js";
 import { print, printJson, printNotes, printTables } from "../print.js";
@@ -25,12 +27,17 @@ export function rankCommand(): Command {
 }
 
 async function rank(flags: RankFlags): Promise<void> {
-  const { prices, quote, rates } = await loadMarketData(flags);
+  const { prices, ...market } = await loadMarketData(flags);
   const result = await withProgress((task) =>
-    rankCurrencies(prices, { ...flags, ...task, quote, rates, k: flags.top }),
+    rankCurrencies(prices, { ...flags, ...task, ...market, rates: market.rates, k: flags.top }),
   );
   const { strategies, skipped, notes, settings, engine } = result;
   printNotes([...notes, ...Object.entries(skipped).map(([id, reason]) => `Skipped ${id}: ${reason}`)]);
+  if (flags.out) {
+    for (const id of settings.models.filter((model) => model in strategies)) {
+      await saveRecord(join(flags.out, "models", id), rankingRecord(result, id));
+    }
+  }
   if (flags.json) return printJson(strategies, { skipped, notes, period: testedPeriod(result), settings, engine });
 
   const { from, to } = testedPeriod(result);
@@ -41,7 +48,7 @@ async function rank(flags: RankFlags): Promise<void> {
   );
   printTables(strategies, {
     published: "As published: traded at the price that gave the signal, free of costs",
-    tradable: `As tradable: a bar late, after ${costBps} bp a trade${rates ? ", with carry" : ""}`,
+    tradable: `As tradable: a bar late, after ${costBps} bp a trade${market.rates ? ", with carry" : ""}`,
   });
 }
 

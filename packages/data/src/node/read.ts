@@ -2,6 +2,7 @@ import { readdir, stat } from "node:fs/promises";
 import { join } from "node:path";
 import { reportProgress, type TaskOptions } from "@rankfolio/core";
 import { listed, quoted, ReadError } from "../read/error.js";
+import { type Holdings, holdingsOf } from "../read/holdings.js";
 import type { ReadOptions } from "../read/options.js";
 import {
   type BarsReading,
@@ -30,6 +31,16 @@ export async function readBars(path: string, options: Options = {}): Promise<Bar
 /** Values of any sign, such as interest rates or scores. */
 export async function readPanel(path: string, options: Options = {}): Promise<PanelReading> {
   return readWith(panelReader(options), path, options);
+}
+
+/** What an account holds, from a file with a symbol and a quantity column. */
+export async function readHoldings(
+  path: string,
+  options: Pick<ReadOptions, "decimal" | "encoding"> = {},
+): Promise<Holdings> {
+  const { files } = await listFiles(path);
+  if (files[0] !== path) throw new ReadError(path, "this is a folder. Give the one file that lists the holdings.");
+  return holdingsOf(await loadTable(path, options), options);
 }
 
 async function readWith<Reading extends { notes: string[] }>(

@@ -1,0 +1,69 @@
+import { writeFile } from "node:fs/promises";
+import { formatPanel, mapRows, sliceRows } from "@rankfolio/data";
+import { rankCurrencies } from "@rankfolio/strategies";
+import { expect, test } from "vitest";
+import { trendingRates } from "../../strategies/test/market.js";
+import { rankfolio, scratch } from "./run.js";
+
+const data = trendingRates(900);
+const study = ["--quote", "per-usd", "--from", "2012-07-01"];
+
+test("rank prints both tables for the embedded rates, on the native engine", async () => {
+  const { code, stdout, stderr } = await rankfolio("rank", "--models", "Baz, 1mr");
+  expect(code).toBe(0);
+  expect(stderr).toContain("Federal Reserve");
+  expect(stdout).toMatch(/19 assets, 2006-01-03 to .*onnxruntime-node/);
+  expect(stdout.match(/^(baz|1mr) +-?\d/gm)).toHaveLength(4);
+  expect(stdout).not.toContain("NaN");
+});
+
+test("rank --json is the library's result, and signal gives the saved model's positions and orders", async () => {
+  const path = await scratch();
+  await writeFile(path("rates.csv"), formatPanel(mapRows(data, (values) => values.with(0, NaN))));
+  const flags = ["--data", path("rates.csv"), ...study, "--models", "ridge", "--out", path("out"), "--json"];
+  const { stdout, stderr } = await rankfolio("rank", ...flags);
+  const options = { quote: "per-usd", from: "2012-07-01", models: ["ridge"], exclude: ["AUD"] } as const;
+  const { published, tradable, runs } = (await rankCurrencies(data, options)).strategies.ridge ?? expect.fail();
+  expect(JSON.parse(stdout).strategies).toEqual({ ridge: { published, tradable } });
+  expect(stderr).toContain("Skipped AUD: it has no prices.");
+
+  await writeFile(path("fresh.csv"), formatPanel(sliceRows(data, { start: 400, end: 899 })));
+  await writeFile(path("held.csv"), "symbol,quantity\neur,1000\n");
+  const daily = ["signal", "--model", path("out", "models", "ridge"), "--data", path("fresh.csv")];
+  const { time, weights, orders } = JSON.parse(
+    (await rankfolio(...daily, "--holdings", path("held.csv"), "--cash", "1e6", "--json")).stdout,
+  );
+  const held = runs[0].published.weights;
+  expect(time).toBe(held.times.at(-1));
+  expect(held.symbols.map((symbol) => weights[symbol] ?? 0)).toEqual([...held.values.slice(-11)]);
+  const euro = orders.find(({ symbol }: { symbol: string }) => symbol === "EUR");
+  expect(euro.target - euro.quantity).toBe(1000);
+  expect((await rankfolio(...daily)).stdout).toContain(`Positions decided on ${time}`);
+  expect((await rankfolio(...daily, "--holdings", path("held.csv"))).stderr).toContain("Give --cash");
+});
+
+test("convert prints what was read, and names the flag that settles a doubt", async () => {
+  const path = await scratch();
+  await writeFile(path("x.csv"), "Date;Open;High;Low;Close;Volume\n01/02/2024;10;12;9;11,5;500\n");
+  expect((await rankfolio("convert", path("x.csv"))).stderr).toContain("Set --date-order to");
+  const { stdout } = await rankfolio("convert", path("x.csv"), "--date-order", "dmy", "--symbol", "AAA");
+  expect(stdout).toBe("date,symbol,open,high,low,close,volume\n2024-02-01,AAA,10,12,9,11.5,500\n");
+});
+
+test.each([
+  [["--data", "missing.csv"], "no such file"],
+  [["--data", "FILE"], "Set --quote to per-usd"],
+  [["--data", "FILE", "--quote", "per-usd"], "Too little history"],
+  [["--models", "lstm"], "lstm"],
+  [["--cost-bps", "two"], "must be a number"],
+  [["--quote", "in-usd"], "quoted per-usd"],
+])("rank %j fails with one message", async (flags, message) => {
+  const path = await scratch();
+  await writeFile(path("rates.csv"), formatPanel(data));
+  const { code, stdout, stderr } = await rankfolio(
+    "rank",
+    ...flags.map((flag) => flag.replace("FILE", path("rates.csv"))),
+  );
+  expect([code, stdout]).toEqual([1, ""]);
+  expect(stderr.trimEnd().split("\n").at(-1)).toMatch(new RegExp(`^error: .*${message}`));
+});

@@ -1,0 +1,34 @@
+import { mkdtemp, rm, writeFile } from "node:fs/promises";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { readHoldings } from "@rankfolio/data/node";
+import { expect, onTestFinished, test } from "vitest";
+
+async function read(content: string | Buffer) {
+  const folder = await mkdtemp(join(tmpdir(), "holdings-"));
+  onTestFinished(() => rm(folder, { recursive: true }));
+  await writeFile(join(folder, "held.csv"), content);
+  return readHoldings(join(folder, "held.csv"));
+}
+
+test.each([
+  ["a clean file", "symbol,quantity\nAAA,1200.5\n007,-3\n"],
+  [
+    "a title, semicolons and decimal commas",
+    "My account\r\n\r\nTicker;Name;SHARES\r\nAAA;A;1.200,5\r\n;;\r\n007;B;-3\r\n",
+  ],
+  ["lots and a side column", 'Qty,Side,Symbol\n"1,000.5",Long,AAA\n200,Long,AAA\n3,Short,007\n'],
+  ["UTF-16", Buffer.from("\ufeffsymbol\tquantity\nAAA\t1200.5\n007\t(3)\n", "utf16le")],
+])("reads %s", async (_, content) => {
+  expect(await read(content)).toEqual({ AAA: 1200.5, "007": -3 });
+});
+
+test.each([
+  ["AAA,5\n", "need a header"],
+  ["symbol,quantity\nAAA,lots\n", 'line 2: the quantity of "AAA" is "lots"'],
+  ["symbol,quantity\nAAA,\n", "not a number"],
+  ["symbol,quantity\nAAA,1,200\n", "more cells than the header"],
+  ["symbol;quantity\nAAA;1.200\n", "either 1.2 or 1200"],
+])("refuses %j", async (content, message) => {
+  await expect(read(content)).rejects.toThrow(message);
+});

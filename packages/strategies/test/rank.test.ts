@@ -1,0 +1,132 @@
+import { readFileSync } from "node:fs";
+import { mapRows, rowOf, selectSymbols, sliceRows } from "@rankfolio/data";
+import { readPrices } from "@rankfolio/data/node";
+import type { RerankedModel } from "@rankfolio/rerank-transformer";
+import type { TunedModel } from "@rankfolio/research";
+import { prepareMarket, RANK_MODELS, type RankOptions, rankCurrencies } from "@rankfolio/strategies";
+import { beforeAll, describe, expect, test } from "vitest";
+import { expectClose } from "../../../test/support/panels.js";
+import { describeWithShared, sharedPath } from "../../../test/support/shared.js";
+import { interestRates, tinyPreset, trendingRates } from "./market.js";
+
+const data = trendingRates(1000);
+const options: RankOptions = { quote: "per-usd", from: "2012-07-01", preset: tinyPreset };
+const rank = (more: RankOptions, panel = data) => rankCurrencies(panel, { ...options, ...more });
+
+describe("every strategy", () => {
+  const rates = interestRates(data);
+  let result: Awaited<ReturnType<typeof rank>>;
+  beforeAll(async () => {
+    result = await rank({ rates });
+  });
+
+  test("runs, and has only finite figures", () => {
+    expect(Object.keys(result.strategies)).toEqual(RANK_MODELS);
+    for (const { published, tradable } of Object.values(result.strategies)) {
+      expect([...Object.values(published), ...Object.values(tradable)].every(Number.isFinite)).toBe(true);
+    }
+  });
+
+  test.each(RANK_MODELS.filter((id) => id !== "random" && id !== "carry"))("%s finds planted trends", (id) => {
+    expect(result.strategies[id]?.tradable.sharpe).toBeGreaterThan(2.5);
+  });
+
+  test("keeps its positions up to a day when the later rows change", async () => {
+    const cut = 800;
+    const future = trendingRates(1000, { seed: 9 });
+    const altered = await rank(
+      { rates },
+      mapRows(data, (values, row) => (row > cut ? rowOf(future, row) : values)),
+    );
+    for (const id of RANK_MODELS) {
+      for (const protocol of ["published", "tradable"] as const) {
+        const [before, after] = [result, altered].map((run) => run.strategies[id]?.runs[0][protocol].weights ?? data);
+        const past = { start: 0, end: before.times.indexOf(data.times[cut]) + 1 };
+        expect(sliceRows(after, past), id).toEqual(sliceRows(before, past));
+        expect(after).not.toEqual(before);
+      }
+    }
+  });
+
+  test("gives the same result alone, with the columns in another order", async () => {
+    const reversed = selectSymbols(data, data.symbols.toReversed());
+    const alone = await rank({ rates, models: ["listnet-reranked"] }, reversed);
+    expect(Object.keys(alone.strategies)).toEqual(["listnet-reranked"]);
+    expect(alone.strategies["listnet-reranked"]?.tradable).toEqual(result.strategies["listnet-reranked"]?.tradable);
+  });
+});
+
+test("nothing is found in noise", async () => {
+  const { strategies } = await rank({ models: ["mlp", "lambdamart", "cost-aware"] }, trendingRates(2600, { trend: 0 }));
+  // Over seven and a half years, the standard error of a Sharpe ratio is 0.37.
+  for (const { published } of Object.values(strategies)) expect(Math.abs(published.sharpe)).toBeLessThan(1);
+});
+
+test("figures are means over the seeds, and a rule runs once", async () => {
+  const { strategies } = await rank({ models: ["random", "baz"], seed: 4, seeds: 2 });
+  const each = await Promise.all([4, 5].map((seed) => rank({ models: ["random"], seed })));
+  const [first, second] = each.map((one) => one.strategies.random?.tradable.sharpe ?? NaN);
+  expect(first).not.toBe(second);
+  expect(strategies.random?.tradable.sharpe).toBeCloseTo((first + second) / 2, 12);
+  expect(strategies.baz?.runs).toHaveLength(1);
+});
+
+test("a search runs its trials, and one pair of re-rankers can serve both rankers", async () => {
+  const models = ["listnet-reranked", "lambdamart-reranked"] as const;
+  const { strategies } = await rank({ models, trials: 2, preset: { ...tinyPreset, sharesRerankers: true } });
+  const [listnet, lambdamart] = models.map((id) => strategies[id]?.runs[0].blocks[0].model as RerankedModel);
+  expect((lambdamart.base as TunedModel).trials).toHaveLength(2);
+  expect(listnet.ends).toBe(lambdamart.ends);
+});
+
+test("a model that diverges is skipped with its reason", async () => {
+  const preset = { ...tinyPreset, mlp: { model: "mlp", settings: { learningRate: 1e30 } } } as const;
+  const { strategies, skipped } = await rank({ models: ["mlp", "baz"], preset });
+  expect(Object.keys(strategies)).toEqual(["baz"]);
+  expect(skipped.mlp).toMatch(/finite|diverged/);
+  await expect(rank({ models: ["mlp"], preset })).rejects.toThrow("Every model diverged");
+});
+
+test("an empty column is skipped with a note", async () => {
+  const holed = mapRows(data, (values) => values.with(0, NaN));
+  const { notes, strategies } = await rank({ models: ["baz"] }, holed);
+  expect(notes).toEqual(["Skipped AUD: it has no prices."]);
+  expect(strategies.baz?.tradable).toEqual(
+    (await rank({ models: ["baz"], exclude: ["aud"] })).strategies.baz?.tradable,
+  );
+});
+
+test("carry is the rate less the dollar's, and lapses a year after the last rate", () => {
+  const rates = { times: ["2010-01-04"], symbols: ["aud", "USD"], values: Float64Array.of(5, 1) };
+  const { market, notes } = prepareMarket(data, { quote: "per-usd", rates });
+  expect([0, 1, 12 * 999].map((cell) => market.carry?.values[cell])).toEqual([0.04, 0, 0]);
+  expect(notes.join(" ")).toMatch(/No interest rate for BRL.*carry is 0 after 2011-01-05/);
+});
+
+test.each<[RankOptions, string]>([
+  [{ quote: undefined }, "Set quote to per-usd"],
+  [{ models: ["lstm"] }, "lstm"],
+  [{ models: ["carry"] }, "needs interest rates"],
+  [{ exclude: ["XXX"] }, "Cannot exclude XXX"],
+  [{ from: undefined }, "Too little history"],
+  [{ from: "2010-06-01" }, "Too little history"],
+  [{ from: "2030-01-01" }, "There are no rows"],
+  [{ from: data.times[998] }, "too few rows"],
+  [{ costBps: -1 }, "costBps"],
+  [{ seeds: 0 }, "seeds"],
+])("refuses %j", async (more, message) => {
+  await expect(rank(more)).rejects.toThrow(message);
+});
+
+describeWithShared("on the BIS rates", () => {
+  test("the rules' published figures are the golden ones", async () => {
+    const { prices } = await readPrices(sharedPath("data/bis-usd-daily.csv"));
+    const period = { from: "2006-01-01", to: "2020-12-31" };
+    const { strategies } = await rank({ ...period, models: ["baz", "1mr", "1mr-norm"] }, prices);
+    const golden = JSON.parse(readFileSync(sharedPath("golden/fx/metrics.json"), "utf8"));
+    for (const [id, { published }] of Object.entries(strategies)) {
+      const { sharpe, calmar, volatility } = golden[{ baz: "Baz", "1mr": "1MR" }[id] ?? "1MR-norm"].metrics;
+      expectClose([published.sharpe, published.calmar, published.volatility], [sharpe, calmar, volatility], 1e-9);
+    }
+  });
+});
