@@ -1,0 +1,95 @@
+import { join } from "node:path";
+import { summarizeBacktest } from "@rankfolio/backtest";
+import { saveRecord } from "@rankfolio/core/node";
+import { type Bars, type ReadOptions, syntheticMarket } from "@rankfolio/data";
+import { readBars } from "@rankfolio/data/node";
+import { formatFigure, textTable } from "@rankfolio/report";
+import { checkpointFolder } from "@rankfolio/stockformer/node";
+import {
+  estimateStockFormerSeconds,
+  runStockFormer,
+  STOCKFORMER_MODELS,
+  type StockFormerOptions,
+  type StockFormerResult,
+} from "@rankfolio/strategies";
+import { Command, Option } from "commander";
+import { addReadOptions, addRunOptions, parseNumber, type RunFlags, readOptionsOf } from "../options.js";
+import { print, printJson, printNotes, printTables } from "../print.js";
+import { withProgress } from "../progress.js";
+
+interface StockFormerFlags extends RunFlags, ReadOptions, Omit<StockFormerOptions, keyof RunFlags> {
+  readonly data?: string;
+}
+
+export function stockFormerCommand(): Command {
+  const command = new Command("stockformer")
+    .description("train and backtest StockFormer and its baselines")
+    .option("--data <file>", "daily bars: a file or a folder (default: a synthetic market)")
+    .option("--train-from <date>", "the first date to learn from (default: the first with enough history)")
+    .option("--validate-from <date>", "the first date of validation (default: 15% of the dates before the test)")
+    .option("--test-from <date>", "the first date under test (default: the last fifth of the dates)")
+    .option("--to <date>", "the last date under test")
+    .addOption(new Option("--policy <kind>", "the agent's policy (default: the preset's)").choices(["shared", "paper"]))
+    .option("--ablations", "compare StockFormer with nine variants that each change one thing")
+    .option("--price-limit <fraction>", "the exchange's daily price limit, such as 0.1", parseNumber)
+    .addOption(
+      new Option("--zero-volume <meaning>", "a bar with no volume (default: halt)").choices(["halt", "trade"]),
+    );
+  return addReadOptions(addRunOptions(command, STOCKFORMER_MODELS)).action(stockFormer);
+}
+
+async function stockFormer(flags: StockFormerFlags): Promise<void> {
+  const { out } = flags;
+  const bars = await loadBars(flags);
+  if (flags.trials !== undefined) printNotes(["--trials has no effect here: these strategies search no settings."]);
+  if (flags.preset === "paper") {
+    const hours = (await estimateStockFormerSeconds(bars, flags)) / 3600;
+    const resuming = out ? `Run it again to resume from ${out}.` : "With --out, a run that is stopped can resume.";
+    printNotes([`From the start, this takes roughly ${hours.toFixed(1)} hours here. ${resuming}`]);
+  }
+  const checkpoints = out === undefined ? undefined : checkpointFolder(join(out, "checkpoints"));
+  const result = await withProgress((task) => runStockFormer(bars, { ...flags, ...task, checkpoints }));
+  if (out !== undefined) await saveModels(join(out, "models"), result);
+
+  const { strategies, settings, engine } = result;
+  const { seeds, terms, splits } = settings;
+  const { times, symbols } = bars.close;
+  const period = { from: times[splits.test.start], to: times[splits.test.end - 1] };
+  const bySeed = figuresBySeed(result);
+  if (flags.json) return printJson(strategies, { bySeed, period, settings, engine });
+
+  const seedText = seeds.length > 1 ? `mean of ${seeds.length} seeds` : `seed ${seeds[0]}`;
+  print(`${symbols.length} assets, ${period.from} to ${period.to}, ${flags.preset} preset, ${seedText}, ${engine}`);
+  printTables(strategies, {
+    published: "As published: traded at the close that gave the signal, free of costs",
+    tradable: `As tradable: at the next open, after ${terms.costBps} bp a trade`,
+  });
+  if (seeds.length === 1) return;
+  const rows = Object.entries(bySeed).map(([id, runs]) => [id, ...runs.map((run) => formatFigure(run.sharpe, 3))]);
+  print(`\nTradable Sharpe ratio by seed\n${textTable(["strategy", ...seeds.map(String)], rows)}`);
+}
+
+async function loadBars(flags: StockFormerFlags): Promise<Bars> {
+  if (flags.data === undefined) {
+    printNotes(["No --data: using a synthetic market with a planted trend. Its figures say nothing of real markets."]);
+    return syntheticMarket({ seed: 0 });
+  }
+  const { bars, notes } = await readBars(flags.data, readOptionsOf(flags));
+  printNotes(notes);
+  return bars;
+}
+
+/** The first seed takes the plain name, so that no model is picked by its test. */
+async function saveModels(folder: string, { strategies }: StockFormerResult): Promise<void> {
+  for (const [id, { runs }] of Object.entries(strategies)) {
+    for (const [index, { record, seed }] of runs.entries()) {
+      if (record) await saveRecord(join(folder, index === 0 ? id : `${id}-seed-${seed}`), record);
+    }
+  }
+}
+
+/** The tradable figures of each run. */
+function figuresBySeed({ strategies }: StockFormerResult): Record<string, ReturnType<typeof summarizeBacktest>[]> {
+  const entries = Object.entries(strategies);
+  return Object.fromEntries(entries.map(([id, { runs }]) => [id, runs.map((run) => summarizeBacktest(run.tradable))]));
+}

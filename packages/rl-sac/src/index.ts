@@ -1,0 +1,14 @@
+export {
+  type ActionDistribution,
+  denseActor,
+  denseCritic,
+  type ObservationCodec,
+  type SacModel,
+  type SacNetworks,
+  type VectorModelOptions,
+  vectorModel,
+} from "./model.js";
+export { pendulum } from "./pendulum.js";
+export { type EvaluationOptions, episodeReturns, type Policy, withPolicy } from "./policy.js";
+export { completeSacSettings, type SacSettings } from "./settings.js";
+export { type SacCheckpoint, type SacOptions, type SacRound, type TrainedSac, trainSac } from "./train.js";

@@ -1,0 +1,99 @@
+import { requireInteger } from "@rankfolio/core";
+import {
+  type Arrays,
+  dense,
+  hiddenLayers,
+  type Scope,
+  type Shapes,
+  type Tensor,
+  type Tensors,
+  tf,
+} from "@rankfolio/nn";
+
+/** Turns observations into network inputs in two stages, so that replay holds only the small form between them. */
+export interface ObservationCodec<Observation, Input extends string> {
+  /** How many numbers replay keeps of one observation. */
+  readonly storedSize: number;
+  store(observation: Observation, stored: Float32Array): void;
+  /** The shape of each input for one observation. */
+  readonly inputs: Shapes<Input>;
+  /** Overwrites every value of the inputs. */
+  gather(stored: Float32Array, inputs: Arrays<Input>): void;
+}
+
+/** A Gaussian for each action, before tanh squashes it. Both are [batch, actions]. */
+export interface ActionDistribution {
+  readonly mean: Tensor;
+  readonly logDeviation: Tensor;
+}
+
+/** An agent's networks. Every tensor has the batch as its first axis, and each function gets a scope of its own. */
+export interface SacNetworks<Input extends string> {
+  /** Feeds the actor and the critics. */
+  encode(scope: Scope, inputs: Tensors<Input>): Tensor;
+  actor(scope: Scope, encoded: Tensor, inputs: Tensors<Input>): ActionDistribution;
+  /** Layers that both critics share, and that have no target copy. By default there are none. */
+  criticFeatures?(scope: Scope, encoded: Tensor, inputs: Tensors<Input>): Tensor;
+  /** One value for each observation and action. It is built four times: two critics and their targets. */
+  critic(scope: Scope, features: Tensor, action: Tensor, inputs: Tensors<Input>): Tensor;
+}
+
+export interface SacModel<Observation, Input extends string = string>
+  extends ObservationCodec<Observation, Input>,
+    SacNetworks<Input> {}
+
+/** The scopes under which an agent's weights lie. */
+export const PARTS = {
+  encoder: "encoder",
+  actor: "actor",
+  criticFeatures: "criticFeatures",
+  critics: "critics",
+  targets: "targets",
+  temperature: "temperature",
+} as const;
+
+/** Hidden layers, then a linear head for the means and one for the deviations. */
+export function denseActor(
+  scope: Scope,
+  state: Tensor,
+  widths: readonly number[],
+  actions: number,
+): ActionDistribution {
+  const hidden = hiddenLayers(scope.at("hidden"), state, widths);
+  return {
+    mean: dense(scope.at("mean"), hidden, actions),
+    logDeviation: dense(scope.at("deviation"), hidden, actions),
+  };
+}
+
+/** Hidden layers on the state and the action side by side, then one value. The last axis is dropped. */
+export function denseCritic(scope: Scope, state: Tensor, action: Tensor, widths: readonly number[]): Tensor {
+  const hidden = hiddenLayers(scope.at("hidden"), tf.concat([state, action], -1), widths);
+  return tf.reshape(dense(scope.at("value"), hidden, 1), state.shape.slice(0, -1));
+}
+
+export interface VectorModelOptions {
+  readonly observationSize: number;
+  readonly actionSize: number;
+  /** Default [256, 256]. */
+  readonly hiddenWidths?: readonly number[];
+}
+
+/** The usual agent for observations that are a short list of numbers. */
+export function vectorModel(options: VectorModelOptions): SacModel<ArrayLike<number>, "state"> {
+  const { observationSize, actionSize, hiddenWidths = [256, 256] } = options;
+  requireInteger("vectorModel: observationSize", observationSize, 1);
+  requireInteger("vectorModel: actionSize", actionSize, 1);
+  return {
+    storedSize: observationSize,
+    store(observation, stored) {
+      requireInteger("The length of an observation", observation.length, observationSize, observationSize);
+      stored.set(observation);
+    },
+    inputs: { state: [observationSize] },
+    gather: (stored, { state }) => state.set(stored),
+    encode: (_, { state }) => state,
+    actor: (scope, state) => denseActor(scope, state, hiddenWidths, actionSize),
+    critic: (scope, state, action) => denseCritic(scope, state, action, hiddenWidths),
+  };
+}

@@ -1,0 +1,74 @@
+import { deriveSeed, type Environment, reportProgress, requireInteger, type TaskOptions } from "@rankfolio/core";
+import { type ExecutionOptions, type Executor, tf, type Weights, withExecutor } from "@rankfolio/nn";
+import { ObservationBatch } from "./batch.js";
+import { PARTS, type SacModel } from "./model.js";
+import { squashedSample } from "./update.js";
+
+/** Gives the action for an observation. Await one call at a time. */
+export type Policy<Observation> = (observation: Observation) => Promise<Float32Array>;
+
+/** Without a seed it gives tanh of the actor's mean; with one, a random draw. */
+export type Actor<Observation> = (observation: Observation, seed?: number) => Promise<Float32Array>;
+
+export async function compileActor<Observation>(
+  executor: Executor,
+  model: SacModel<Observation>,
+): Promise<Actor<Observation>> {
+  const batch = new ObservationBatch(model, 1, "");
+  const stored = new Float32Array(model.storedSize);
+  const program = await executor.compile({
+    inputs: batch.shapes,
+    compute(scope, inputs) {
+      const distribution = model.actor(scope.at(PARTS.actor), model.encode(scope.at(PARTS.encoder), inputs), inputs);
+      const { action } = squashedSample(distribution, scope.normal(distribution.mean.shape));
+      return { drawn: tf.clipByValue(action, -1, 1), likeliest: tf.clipByValue(tf.tanh(distribution.mean), -1, 1) };
+    },
+  });
+  return async (observation, seed) => {
+    model.store(observation, stored);
+    batch.set(0, stored);
+    const { drawn, likeliest } = await program.run(batch.arrays, seed ?? 0);
+    return seed === undefined ? likeliest : drawn;
+  };
+}
+
+/** Runs `use` with the policy of trained weights. The policy draws no noise. */
+export function withPolicy<Observation, Input extends string, Result>(
+  model: SacModel<Observation, Input>,
+  { weights, device, threads }: ExecutionOptions & { readonly weights: Weights },
+  use: (policy: Policy<Observation>) => Promise<Result>,
+): Promise<Result> {
+  return withExecutor({ weights, device, threads }, async (executor) => {
+    const act = await compileActor(executor, model as SacModel<Observation>);
+    return use((observation) => act(observation));
+  });
+}
+
+export interface EvaluationOptions extends TaskOptions {
+  /** Default 10. */
+  readonly episodes?: number;
+  /** Decides where the episodes start. Default 0. */
+  readonly seed?: number;
+}
+
+/** The sum of the rewards in each of several episodes. The environment must end them, and must not be in training. */
+export async function episodeReturns<Observation>(
+  environment: Environment<Observation>,
+  policy: Policy<Observation>,
+  options: EvaluationOptions = {},
+): Promise<Float64Array> {
+  const { episodes = 10, seed = 0 } = options;
+  requireInteger("episodeReturns: episodes", episodes, 1);
+  const returns = new Float64Array(episodes);
+  for (let episode = 0; episode < episodes; episode++) {
+    await reportProgress(options, episode / episodes, "evaluating");
+    let observation = environment.reset(deriveSeed(seed, "evaluation", episode));
+    for (let isOver = false; !isOver; ) {
+      const result = environment.step(await policy(observation));
+      returns[episode] += result.reward;
+      observation = result.observation;
+      isOver = result.terminated || result.truncated;
+    }
+  }
+  return returns;
+}

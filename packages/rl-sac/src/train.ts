@@ -1,0 +1,137 @@
+import {
+  createRandom,
+  DivergenceError,
+  deriveSeed,
+  type Environment,
+  reportProgress,
+  type TaskOptions,
+} from "@rankfolio/core";
+import { type ExecutionOptions, type Executor, moveWeights, type Weights, withExecutor } from "@rankfolio/nn";
+import { type EpisodePosition, Episodes } from "./episodes.js";
+import { compileLearner } from "./learner.js";
+import { PARTS, type SacModel } from "./model.js";
+import { compileActor, type Policy } from "./policy.js";
+import { Replay } from "./replay.js";
+import { completeSacSettings, type SacSettings } from "./settings.js";
+import { MEASURES, type Measure } from "./update.js";
+
+export interface SacOptions<Observation, Input extends string> extends SacSettings, ExecutionOptions, TaskOptions {
+  readonly environment: Environment<Observation>;
+  readonly model: SacModel<Observation, Input>;
+  /** Decides the first weights, the episodes, the batches and the noise. Default 0. */
+  readonly seed?: number;
+  /** Weights to start from, such as a pretrained encoder's under "encoder/". */
+  readonly weights?: Weights;
+  /** Scores the policy after each round; the highest is kept. Without it, the last is. Give it its own environment. */
+  readonly evaluate?: (policy: Policy<Observation>) => Promise<number>;
+  /** Called after each round with all that `resume` needs. */
+  readonly onCheckpoint?: (checkpoint: SacCheckpoint) => void | Promise<void>;
+  /** Goes on from a checkpoint, to exactly the result of an unbroken run with the same options. */
+  readonly resume?: SacCheckpoint;
+}
+
+/** The means over one round's updates. `score` is absent where the evaluation gave no finite number. */
+export interface SacRound extends Readonly<Record<Measure, number>> {
+  /** Steps taken by the end of the round. */
+  readonly steps: number;
+  readonly score?: number;
+}
+
+export interface TrainedSac {
+  /** The encoder and the actor. */
+  readonly weights: Weights;
+  readonly history: readonly SacRound[];
+  /** The index in `history` of the round whose weights these are. */
+  readonly bestRound: number;
+}
+
+export interface SacCheckpoint extends TrainedSac {
+  /** The latest weights of every network, and the optimisers' moments. */
+  readonly state: Weights;
+  readonly replay: Float32Array;
+  readonly position: EpisodePosition;
+}
+
+const REPORT_EVERY_MS = 100;
+
+/** Trains a soft actor-critic agent, with twin critics and a learned temperature. */
+export async function trainSac<Observation, Input extends string>(
+  options: SacOptions<Observation, Input>,
+): Promise<TrainedSac> {
+  const { device, threads, seed = 0, resume } = options;
+  const settings = completeSacSettings(options, options.environment.actionSize);
+  return withExecutor({ device, threads, seed, weights: resume?.state ?? options.weights }, (executor) =>
+    runRounds(executor, options as SacOptions<Observation, string>, settings),
+  );
+}
+
+async function runRounds<Observation>(
+  executor: Executor,
+  options: SacOptions<Observation, string>,
+  settings: Required<SacSettings>,
+): Promise<TrainedSac> {
+  const { environment, model, seed = 0, resume } = options;
+  const { steps, randomSteps, roundSteps } = settings;
+  const { actionSize } = environment;
+  const learn = await compileLearner(executor, model, actionSize, settings);
+  const act = await compileActor(executor, model);
+  if (!resume) await executor.write(moveWeights(await executor.read(PARTS.critics), PARTS.critics, PARTS.targets));
+
+  let { weights = {}, history = [], bestRound = -1 }: Partial<TrainedSac> = resume ?? {};
+  let taken = history.at(-1)?.steps ?? 0;
+  const episodes = new Episodes(environment, seed, resume?.position);
+  const replay = new Replay(model, actionSize, Math.min(settings.replayCapacity, steps));
+  if (resume) replay.restore(resume.replay, taken);
+  let reportDue = 0;
+
+  async function runRound(end: number): Promise<Record<Measure, number>> {
+    const updates = end - Math.max(taken, randomSteps);
+    const means = { criticLoss: 0, actorLoss: 0, entropy: 0, temperature: 0 };
+    for (; taken < end; taken++) {
+      if (performance.now() >= reportDue) {
+        await reportProgress(options, taken / steps, `step ${taken}`);
+        reportDue = performance.now() + REPORT_EVERY_MS;
+      }
+      const { observation } = episodes;
+      const actionSeed = deriveSeed(seed, "action", taken);
+      const action = taken < randomSteps ? uniformAction(actionSize, actionSeed) : await act(observation, actionSeed);
+      replay.add(observation, action, episodes.step(action));
+      if (taken < randomSteps) continue;
+      const measured = await learn(replay, deriveSeed(seed, "update", taken));
+      for (const name of MEASURES) means[name] += measured[name][0] / updates;
+      if (!Number.isFinite(means.criticLoss + means.actorLoss)) {
+        throw new DivergenceError(
+          `SAC diverged at step ${taken + 1}. Check that observations are finite, or lower the learning rate.`,
+        );
+      }
+    }
+    return means;
+  }
+
+  while (taken < steps) {
+    const means = await runRound(
+      Math.min(steps, roundSteps * (Math.floor(Math.max(taken, randomSteps) / roundSteps) + 1)),
+    );
+    const score = (await options.evaluate?.((observation) => act(observation))) ?? NaN;
+    const best = history[bestRound]?.score;
+    if (best === undefined || score > best) {
+      bestRound = history.length;
+      weights = await executor.read(PARTS.encoder, PARTS.actor);
+    }
+    history = [...history, { steps: taken, ...means, ...(Number.isFinite(score) && { score }) }];
+    await options.onCheckpoint?.({
+      weights,
+      history,
+      bestRound,
+      state: await executor.read(),
+      replay: replay.snapshot(),
+      position: episodes.position(),
+    });
+  }
+  return { weights, history, bestRound };
+}
+
+function uniformAction(size: number, seed: number): Float32Array {
+  const random = createRandom(seed);
+  return Float32Array.from({ length: size }, () => 2 * random.uniform() - 1);
+}

@@ -1,0 +1,142 @@
+import { adam, blendInto, differentiate, type Scope, stopGradient, type Tensor, type Tensors, tf } from "@rankfolio/nn";
+import { type ActionDistribution, PARTS, type SacNetworks } from "./model.js";
+import type { SacSettings } from "./settings.js";
+
+/** A batch of steps. `continues` is 0 after a true end, and 1 otherwise, a time limit included. */
+export interface Transitions {
+  readonly inputs: Tensors;
+  readonly action: Tensor;
+  readonly reward: Tensor;
+  readonly continues: Tensor;
+  readonly nextInputs: Tensors;
+}
+
+export interface Agent {
+  readonly scope: Scope;
+  readonly networks: SacNetworks<string>;
+  readonly settings: Required<SacSettings>;
+}
+
+export const MEASURES = ["criticLoss", "actorLoss", "entropy", "temperature"] as const;
+export type Measure = (typeof MEASURES)[number];
+
+export const OPTIMIZERS = "optimizers";
+const LOG_DEVIATION_RANGE = [-20, 2] as const;
+const SQUASH_FLOOR = 1e-6;
+
+/** One whole update (Haarnoja et al., 2018). All three losses use the temperature from before it. */
+export function update(agent: Agent, batch: Transitions): Tensors<Measure> {
+  const { scope, settings } = agent;
+  const temperature = tf.exp(logTemperature(agent));
+  const targets = softTargets(agent, batch, temperature);
+  const critics = updateCritics(agent, batch, targets);
+  const actor = updateActor(agent, batch.inputs, critics, temperature);
+  updateTemperature(agent, actor.entropy);
+  blendInto(scope.at(PARTS.targets), scope.at(PARTS.critics), settings.targetRate);
+  return { criticLoss: critics.loss, actorLoss: actor.loss, entropy: actor.entropy, temperature };
+}
+
+/** Draws tanh(mean + deviation · noise), and gives the log density of each draw. */
+export function squashedSample(
+  { mean, logDeviation }: ActionDistribution,
+  noise: Tensor,
+): Tensors<"action" | "logProbability"> {
+  const clamped = tf.clipByValue(logDeviation, ...LOG_DEVIATION_RANGE);
+  const action = tf.tanh(tf.add(mean, tf.mul(tf.exp(clamped), noise)));
+  const gaussian = tf.sub(tf.mul(tf.add(tf.square(noise), Math.log(2 * Math.PI)), -0.5), clamped);
+  // A fast tanh can pass 1 by a last digit, so the slope is held at 0 or above.
+  const slope = tf.add(tf.relu(tf.sub(1, tf.square(action))), SQUASH_FLOOR);
+  return { action, logProbability: tf.sum(tf.sub(gaussian, tf.log(slope)), -1) };
+}
+
+/** The reward, plus the discounted value and entropy of what follows. */
+export function softTargets(agent: Agent, { reward, continues, nextInputs }: Transitions, temperature: Tensor): Tensor {
+  const encoded = encode(agent, nextInputs);
+  const { action, logProbability } = sample(agent, encoded, nextInputs);
+  const features = criticFeatures(agent, encoded, nextInputs);
+  const value = tf.minimum(...twinValues(agent, PARTS.targets, features, action, nextInputs));
+  const softValue = tf.sub(value, tf.mul(temperature, logProbability));
+  return tf.add(reward, tf.mul(tf.mul(continues, agent.settings.discount), softValue));
+}
+
+export function updateCritics(
+  agent: Agent,
+  { inputs, action }: Transitions,
+  targets: Tensor,
+): Tensors<"loss" | "encoded" | "features"> {
+  const encoder = agent.settings.encoderGradients === "none" ? [] : [PARTS.encoder];
+  return descend(agent, [PARTS.critics, PARTS.criticFeatures, ...encoder], () => {
+    const encoded = encode(agent, inputs);
+    const features = criticFeatures(agent, encoded, inputs);
+    const values = twinValues(agent, PARTS.critics, features, action, inputs);
+    const errors = values.map((value) => tf.mean(tf.squaredDifference(value, targets)));
+    return { loss: tf.mul(tf.addN(errors), 0.5), encoded: tf.clone(encoded), features: tf.clone(features) };
+  });
+}
+
+/** Takes the encodings that the critics' step has just made, which spares two passes through the largest networks. */
+export function updateActor(
+  agent: Agent,
+  inputs: Tensors,
+  { encoded, features }: Tensors<"encoded" | "features">,
+  temperature: Tensor,
+): Tensors<"loss" | "entropy"> {
+  const trainsEncoder = agent.settings.encoderGradients === "both";
+  return descend(agent, trainsEncoder ? [PARTS.actor, PARTS.encoder] : [PARTS.actor], () => {
+    const { action, logProbability } = sample(agent, trainsEncoder ? encode(agent, inputs) : encoded, inputs);
+    const value = tf.minimum(...twinValues(agent, PARTS.critics, features, action, inputs));
+    const loss = tf.mean(tf.sub(tf.mul(temperature, logProbability), value));
+    return { loss, entropy: tf.neg(tf.mean(logProbability)) };
+  });
+}
+
+function updateTemperature(agent: Agent, entropy: Tensor): void {
+  const surplus = stopGradient(tf.sub(entropy, agent.settings.targetEntropy));
+  descend(agent, [PARTS.temperature], () => ({ loss: tf.mul(logTemperature(agent), surplus) }));
+}
+
+/** One Adam step on the named parts. The first of them names the optimiser. */
+function descend<Results extends Tensors<"loss">>(
+  { scope, settings }: Agent,
+  parts: readonly string[],
+  compute: () => Results,
+): Results {
+  const results = differentiate(
+    parts.map((part) => scope.at(part)),
+    compute,
+  );
+  adam(scope.at(OPTIMIZERS).at(parts[0]), results.gradients, { learningRate: settings.learningRate });
+  return results;
+}
+
+function logTemperature({ scope, settings }: Agent): Tensor {
+  return scope.at(PARTS.temperature).parameter("log", [], Math.log(settings.initialTemperature));
+}
+
+function encode({ scope, networks }: Agent, inputs: Tensors): Tensor {
+  return networks.encode(scope.at(PARTS.encoder), inputs);
+}
+
+function sample({ scope, networks }: Agent, encoded: Tensor, inputs: Tensors): Tensors<"action" | "logProbability"> {
+  const distribution = networks.actor(scope.at(PARTS.actor), encoded, inputs);
+  return squashedSample(distribution, scope.normal(distribution.mean.shape));
+}
+
+function criticFeatures({ scope, networks }: Agent, encoded: Tensor, inputs: Tensors): Tensor {
+  return networks.criticFeatures?.(scope.at(PARTS.criticFeatures), encoded, inputs) ?? encoded;
+}
+
+function twinValues(
+  { scope, networks }: Agent,
+  part: string,
+  features: Tensor,
+  action: Tensor,
+  inputs: Tensors,
+): [Tensor, Tensor] {
+  const value = (twin: number): Tensor => {
+    const values = networks.critic(scope.at(part).at(twin), features, action, inputs);
+    tf.util.assertShapesMatch(values.shape, [action.shape[0]], "A critic must give one number an observation:");
+    return values;
+  };
+  return [value(0), value(1)];
+}

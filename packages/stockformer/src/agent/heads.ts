@@ -1,0 +1,41 @@
+import { maskedMean, type Scope, type Tensor, type Tensors, tf } from "@rankfolio/nn";
+import { type ActionDistribution, denseActor, denseCritic } from "@rankfolio/rl-sac";
+import type { AccountInput } from "./account.js";
+
+type Inputs = Tensors<AccountInput | "available">;
+
+/** The networks between the assets' [batch, assets, channels] vectors and the actions or their value. */
+export interface Heads {
+  state(vectors: Tensor, inputs: Inputs): Tensor;
+  actor(scope: Scope, state: Tensor, inputs: Inputs): ActionDistribution;
+  critic(scope: Scope, state: Tensor, action: Tensor, inputs: Inputs): Tensor;
+}
+
+/** The paper's: all the vectors, holdings and cash in one row, under dense networks. */
+export function flatHeads(widths: readonly number[]): Heads {
+  return {
+    state(vectors, { holdings, cash }) {
+      const withHoldings = tf.concat([vectors, tf.expandDims(holdings, 2)], 2);
+      return tf.concat([tf.reshape(withHoldings, [vectors.shape[0], -1]), cash], 1);
+    },
+    actor: (scope, state, { holdings }) => denseActor(scope, state, widths, holdings.shape[1] as number),
+    critic: (scope, state, action) => denseCritic(scope, state, action, widths),
+  };
+}
+
+/** One small network that every asset shares, so that each step teaches it as many times as there are assets. */
+export function sharedHeads(widths: readonly number[]): Heads {
+  return {
+    state(vectors, { holdings, available }) {
+      const inEqualWeights = tf.mul(holdings, tf.sum(available, 1, true));
+      return tf.concat([vectors, tf.expandDims(inEqualWeights, 2)], 2);
+    },
+    actor(scope, state) {
+      const { mean, logDeviation } = denseActor(scope, state, widths, 1);
+      return { mean: tf.squeeze(mean, [2]), logDeviation: tf.squeeze(logDeviation, [2]) };
+    },
+    // An action moves about 1/N of the account, so a mean keeps each asset's value in one unit whatever N is.
+    critic: (scope, state, action, { available }) =>
+      maskedMean(denseCritic(scope, state, tf.expandDims(action, 2), widths), available),
+  };
+}

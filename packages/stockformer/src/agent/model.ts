@@ -1,0 +1,88 @@
+import type { TradingObservation } from "@rankfolio/backtest";
+import { type RowRange, subtask } from "@rankfolio/core";
+import { maskedMean, type Scope, type Tensor, type Tensors, tf, widthOf } from "@rankfolio/nn";
+import type { SacModel } from "@rankfolio/rl-sac";
+import { type ForecastBranch, forecastOutputs } from "../branches/forecast.js";
+import { encodeRelations, type RelationBranch, relationShapes, writeRelation } from "../branches/relation.js";
+import type { Market } from "../market.js";
+import type { RunOptions } from "../windows.js";
+import { accountCodec } from "./account.js";
+import { type FusionSettings, fuse } from "./fusion.js";
+import { flatHeads, sharedHeads } from "./heads.js";
+import type { ReinforcementSettings } from "./reinforce.js";
+
+/** An agent needs at least one. They must have the same width. */
+export interface Branches {
+  readonly long?: ForecastBranch;
+  readonly short?: ForecastBranch;
+  readonly relation?: RelationBranch;
+}
+
+export interface AgentSettings extends FusionSettings, ReinforcementSettings {
+  /**
+   * - "shared": one head for all assets gives target weights, and is rewarded for beating equal weights.
+   * - "paper": flat networks give orders, and are rewarded with the return.
+   */
+  readonly policy: "shared" | "paper";
+  /** Whether the heads also see each asset's forecasts, standardised across the day's assets. */
+  readonly seesForecasts: boolean;
+}
+
+const TINY_VARIANCE = 1e-8;
+
+/** The agent's networks for some rows. The forecast branches are frozen, so their outputs are computed here, once. */
+export async function agentModel(
+  branches: Branches,
+  settings: AgentSettings,
+  market: Market,
+  rows: RowRange,
+  options: RunOptions,
+): Promise<SacModel<TradingObservation>> {
+  const { assets } = market;
+  const { relation } = branches;
+  const frozen: { name: string; size: number; outputs: Float32Array }[] = [];
+  for (const [index, name] of (["long", "short"] as const).entries()) {
+    const branch = branches[name];
+    if (!branch) continue;
+    const part = { ...options, ...subtask(options, index / 2, (index + 1) / 2) };
+    const outputs = await forecastOutputs(branch, market, rows, part);
+    frozen.push({ name, size: assets * (branch.settings.transformer.width + 1), outputs });
+  }
+
+  const shapes = {
+    ...Object.fromEntries(frozen.map(({ name, size }) => [name, [assets, size / assets]])),
+    ...(relation ? relationShapes(market) : { available: [assets] }),
+  };
+  const codec = accountCodec<string>(market, shapes, (row, inputs) => {
+    const day = row - rows.start;
+    for (const { name, size, outputs } of frozen) inputs[name].set(outputs.subarray(day * size, (day + 1) * size));
+    if (relation) writeRelation(market, row, inputs);
+    else inputs.available.set(market.availableOn(row));
+  });
+
+  const heads = (settings.policy === "paper" ? flatHeads : sharedHeads)(settings.hiddenWidths);
+  function state(scope: Scope, encoded: Tensor, inputs: Tensors): Tensor {
+    const parts = frozen.map(({ name }) => tf.split(inputs[name], [widthOf(inputs[name]) - 1, 1], 2));
+    const vectors = [...parts.map(([hidden]) => hidden), ...(relation ? [encoded] : [])];
+    const fused = fuse(scope.at("fusion"), vectors, inputs.available, settings);
+    const forecasts = settings.seesForecasts ? parts.map(([, last]) => acrossAssets(last, inputs.available)) : [];
+    return heads.state(tf.concat([fused, ...forecasts], 2), inputs);
+  }
+
+  return {
+    ...codec,
+    encode: (scope, inputs) =>
+      relation ? encodeRelations(scope, inputs, relation.settings.transformer) : inputs.available,
+    actor: (scope, encoded, inputs) => heads.actor(scope.at("head"), state(scope, encoded, inputs), inputs),
+    criticFeatures: state,
+    critic: heads.critic,
+  };
+}
+
+/** Standardises [batch, assets, 1] over each day's available assets. */
+function acrossAssets(values: Tensor, available: Tensor): Tensor {
+  const dayMean = (x: Tensor): Tensor => tf.expandDims(maskedMean(x, available), 1);
+  const flat = tf.squeeze(values, [2]);
+  const centred = tf.mul(tf.sub(flat, dayMean(flat)), available);
+  return tf.expandDims(tf.div(centred, tf.sqrt(tf.add(dayMean(tf.square(centred)), TINY_VARIANCE))), 2);
+}

@@ -1,0 +1,63 @@
+import type { TradingObservation } from "@rankfolio/backtest";
+import type { TaskOptions } from "@rankfolio/core";
+import { INDICATOR_CHANNELS } from "@rankfolio/features";
+import { tf } from "@rankfolio/nn";
+import { denseActor, denseCritic, type SacModel, withPolicy } from "@rankfolio/rl-sac";
+import { type AccountInput, accountCodec } from "../agent/account.js";
+import {
+  checkReinforcement,
+  orderActions,
+  type ReinforcementSettings,
+  reinforce,
+  type TrainedTrader,
+} from "../agent/reinforce.js";
+import type { Market } from "../market.js";
+import type { Decide, Traded } from "../method.js";
+import type { Training } from "../training.js";
+import type { RunOptions } from "../windows.js";
+
+export interface PlainSacRecord extends Traded, TrainedTrader {
+  readonly kind: "sac";
+  readonly settings: ReinforcementSettings;
+}
+
+/** SAC on the flattened covariance matrix, each asset's MACD and the account, with the paper's orders and reward. */
+export async function trainPlainSac(
+  training: Training,
+  settings: ReinforcementSettings,
+  task: TaskOptions = {},
+): Promise<PlainSacRecord> {
+  const { market, terms } = training;
+  checkReinforcement("plainSac", settings);
+  const model = plainModel(market, settings);
+  const lesson = { ...settings, model, actions: orderActions(training), reward: "return" } as const;
+  const trained = await reinforce(training, "sac", settings, lesson, task);
+  return { kind: "sac", ...market.reading, terms, settings, ...trained };
+}
+
+export function decideAsPlainSac<Result>(
+  { settings, weights, actions }: PlainSacRecord,
+  market: Market,
+  options: RunOptions,
+  use: Decide<Result>,
+): Promise<Result> {
+  return withPolicy(plainModel(market, settings), { ...options, weights }, (policy) => use({ policy, actions }));
+}
+
+function plainModel(
+  market: Market,
+  { hiddenWidths }: ReinforcementSettings,
+): SacModel<TradingObservation, "covariance" | "macd" | AccountInput> {
+  const { assets, inputs } = market;
+  const indicators = new Float32Array(assets * INDICATOR_CHANNELS);
+  return {
+    ...accountCodec(market, { covariance: [assets * assets], macd: [assets] }, (row, { covariance, macd }) => {
+      inputs.writeCovariance(row, covariance);
+      inputs.writeIndicators(row, indicators);
+      for (let asset = 0; asset < assets; asset++) macd[asset] = indicators[asset * INDICATOR_CHANNELS];
+    }),
+    encode: (_, { covariance, macd, holdings, cash }) => tf.concat([covariance, macd, holdings, cash], 1),
+    actor: (scope, state) => denseActor(scope, state, hiddenWidths, assets),
+    critic: (scope, state, action) => denseCritic(scope, state, action, hiddenWidths),
+  };
+}

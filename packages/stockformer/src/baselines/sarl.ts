@@ -1,0 +1,194 @@
+import { type RowRange, requireInteger, subtask, type TaskOptions } from "@rankfolio/core";
+import { WINDOW_CHANNELS } from "@rankfolio/features";
+import {
+  allocate,
+  dense,
+  type Examples,
+  hiddenLayers,
+  maskedMean,
+  maskLogits,
+  type Scope,
+  type Tensor,
+  type Tensors,
+  type TrainedNetwork,
+  tf,
+  withExecutor,
+} from "@rankfolio/nn";
+import type { Market } from "../market.js";
+import type { Decide, Traded } from "../method.js";
+import { checkSchedule, fitStage, type Schedule, type Training } from "../training.js";
+import { fitOnWindows, type RunOptions, readWindows, type WindowNetwork, type WindowSettings } from "../windows.js";
+import { lstm } from "./recurrent.js";
+
+export interface SarlSettings {
+  /** The LSTM that calls the direction of the next return. */
+  readonly classifier: WindowSettings & { readonly units: number };
+  readonly hiddenWidth: number;
+  /** The consecutive days whose growth one example measures. `batchDays` counts such examples. */
+  readonly runBars: number;
+  readonly schedule: Schedule;
+}
+
+export interface SarlRecord extends Traded, TrainedNetwork {
+  readonly kind: "sarl";
+  readonly settings: SarlSettings;
+  readonly classifier: WindowNetwork<SarlSettings["classifier"]>;
+}
+
+type RunInput = "states" | "available" | "growth";
+type StateWriter = (row: number, states: Float32Array, offset: number) => void;
+
+const CLOSES = 30;
+/** The signal, then the closes. */
+const STATE_SIZE = 1 + CLOSES;
+const CLOSE_CHANNEL = 3;
+
+export function checkSarl({ classifier, hiddenWidth, runBars, schedule }: SarlSettings): void {
+  for (const [name, count] of Object.entries({ "classifier.units": classifier.units, hiddenWidth, runBars })) {
+    requireInteger(`sarl.${name}`, count, 1);
+  }
+  checkSchedule("sarl.classifier", classifier.schedule);
+  checkSchedule("sarl", schedule);
+}
+
+/** A simplified SARL (Ye et al., 2020): a frozen classifier's calls augment the state of a policy that maximises growth. */
+export async function trainSarl(
+  training: Training,
+  settings: SarlSettings,
+  task: TaskOptions = {},
+): Promise<SarlRecord> {
+  const { market, terms, train, validation } = training;
+  checkSarl(settings);
+  const classifier = await fitOnWindows(
+    training,
+    "sarl-classifier",
+    settings.classifier,
+    (scope, { windows, targets, mask }) => {
+      const logits = directionLogits(scope, windows, settings.classifier.units);
+      const rose = tf.cast(tf.greater(targets, 0), "float32");
+      return maskedMean(tf.sub(tf.softplus(logits), tf.mul(logits, rose)), mask);
+    },
+    subtask(task, 0, 0.4),
+  );
+  const known = { start: train.start, end: validation.end };
+  const writeStates = await stateWriter(classifier, market, known, {
+    ...training.execution,
+    ...subtask(task, 0.4, 0.6),
+  });
+  const days = Math.min(settings.runBars, train.end - train.start - 1, validation.end - validation.start - 1);
+  const recipe = { ...settings, terms };
+  const trained = await fitStage(training, "sarl", recipe, {
+    ...subtask(task, 0.6, 1),
+    inputs: {
+      states: [days, market.assets, STATE_SIZE],
+      available: [days, market.assets],
+      growth: [days, market.assets],
+    },
+    loss: (scope, inputs) => tf.neg(meanLogGrowth(scope, inputs, settings.hiddenWidth, terms.costBps / 1e4)),
+    train: runsOfDays(market, train, days, 1, writeStates),
+    validation: runsOfDays(market, validation, days, days, writeStates),
+  });
+  return { kind: "sarl", ...market.reading, terms, settings, classifier, ...trained };
+}
+
+export async function decideAsSarl<Result>(
+  { classifier, settings, weights }: SarlRecord,
+  market: Market,
+  rows: RowRange,
+  options: RunOptions,
+  use: Decide<Result>,
+): Promise<Result> {
+  const writeStates = await stateWriter(classifier, market, rows, options);
+  const shapes = { states: [1, market.assets, STATE_SIZE], available: [1, market.assets], held: [1, market.assets] };
+  const arrays = allocate(shapes);
+  return withExecutor({ ...options, weights }, async (executor) => {
+    const program = await executor.compile({
+      inputs: shapes,
+      compute: (scope, { states, available, held }) => ({
+        targets: chooseWeights(scope, states, available, held, settings.hiddenWidth),
+      }),
+    });
+    return use({
+      async policy({ row, holdings }) {
+        writeStates(row, arrays.states, 0);
+        arrays.available.set(market.availableOn(row));
+        arrays.held.set(holdings);
+        return (await program.run(arrays)).targets;
+      },
+    });
+  });
+}
+
+/** A run starts from equal weights, and each day's weights drift with the prices into the next. */
+export function meanLogGrowth(scope: Scope, inputs: Tensors<RunInput>, hiddenWidth: number, feeRate: number): Tensor {
+  const [states, available, growth] = [inputs.states, inputs.available, inputs.growth].map((x) => tf.unstack(x, 1));
+  let held = tf.div(available[0], tf.maximum(tf.sum(available[0], 1, true), 1));
+  const logs = states.map((state, day) => {
+    const weights = chooseWeights(scope, state, available[day], held, hiddenWidth);
+    const gross = tf.add(tf.sum(tf.mul(weights, tf.sub(growth[day], 1)), 1, true), 1);
+    const fees = tf.mul(tf.sum(tf.abs(tf.sub(weights, held)), 1, true), feeRate);
+    held = tf.div(tf.mul(weights, growth[day]), gross);
+    return tf.log(tf.sub(gross, fees));
+  });
+  return tf.mean(tf.concat(logs, 1), 1);
+}
+
+/** The assets' weights. Cash has a learned score of its own, and takes the rest. */
+function chooseWeights(scope: Scope, states: Tensor, available: Tensor, held: Tensor, hiddenWidth: number): Tensor {
+  const [runs, assets] = held.shape as number[];
+  const hidden = hiddenLayers(scope.at("hidden"), tf.concat([states, tf.expandDims(held, 2)], 2), [hiddenWidth]);
+  const scores = maskLogits(tf.reshape(dense(scope.at("score"), hidden, 1), [runs, assets]), available);
+  const cash = tf.mul(tf.ones([runs, 1]), scope.parameter("cash", [], 0));
+  return tf.slice(tf.softmax(tf.concat([scores, cash], 1)), [0, 0], [runs, assets]);
+}
+
+function directionLogits(scope: Scope, windows: Tensor, units: number): Tensor {
+  const [days, assets, bars, channels] = windows.shape as number[];
+  const last = lstm(scope.at("lstm"), tf.reshape(windows, [days * assets, bars, channels]), units);
+  return tf.reshape(dense(scope.at("head"), last, 1), [days, assets]);
+}
+
+async function stateWriter(
+  { weights, settings }: SarlRecord["classifier"],
+  market: Market,
+  rows: RowRange,
+  options: RunOptions,
+): Promise<StateWriter> {
+  const { assets, inputs } = market;
+  const { windowBars } = inputs.scaling;
+  const classify = (scope: Scope, { windows }: Tensors<"windows">): Tensor =>
+    directionLogits(scope, windows, settings.units);
+  const logits = await readWindows(market, rows, weights, classify, options);
+  const windows = new Float32Array(assets * windowBars * WINDOW_CHANNELS);
+  return (row, states, offset) => {
+    inputs.writeWindows(row, windows);
+    for (let asset = 0, at = offset; asset < assets; asset++, at += STATE_SIZE) {
+      states[at] = logits[(row - rows.start) * assets + asset] > 0 ? 1 : -1;
+      for (let back = 1; back <= Math.min(CLOSES, windowBars); back++) {
+        states[at + back] = windows[((asset + 1) * windowBars - back) * WINDOW_CHANNELS + CLOSE_CHANNEL];
+      }
+    }
+  };
+}
+
+/** The runs of `days` days that start every `spacing` rows, and whose last price lies inside `rows`. */
+function runsOfDays(
+  market: Market,
+  rows: RowRange,
+  days: number,
+  spacing: number,
+  writeStates: StateWriter,
+): Examples<RunInput> {
+  const { assets } = market;
+  return {
+    count: Math.floor((rows.end - rows.start - 1 - days) / spacing) + 1,
+    write(index, { states, available, growth }) {
+      for (let day = 0, row = rows.start + index * spacing; day < days; day++, row++) {
+        writeStates(row, states, day * assets * STATE_SIZE);
+        available.set(market.availableOn(row), day * assets);
+        for (let asset = 0; asset < assets; asset++)
+          growth[day * assets + asset] = 1 + market.outcome(row, asset, 1) || 1;
+      }
+    },
+  };
+}

@@ -1,0 +1,31 @@
+import { topBottom } from "@rankfolio/backtest";
+import { type Panel, rowOf } from "@rankfolio/data";
+import type { ForecastBranch } from "../branches/forecast.js";
+import type { Decider, Traded } from "../method.js";
+import type { Training } from "../training.js";
+
+export interface TopKRecord extends Traded {
+  readonly kind: "top-k";
+  readonly branch: ForecastBranch;
+}
+
+const HELD_SHARE = 0.1;
+
+/** The strategy that holds a branch's best forecasts. It learns nothing more. */
+export function topK({ market, terms }: Training, branch: ForecastBranch): TopKRecord {
+  return { kind: "top-k", ...market.reading, terms, branch };
+}
+
+/** Holds the best tenth of the day's available assets equally, for as long as the forecasts look ahead. */
+export function holdBest(forecasts: Panel, horizonBars: number): Decider {
+  return {
+    rebalanceBars: horizonBars,
+    policy({ row }) {
+      const values = rowOf(forecasts, row);
+      const count = values.filter((value) => !Number.isNaN(value)).length;
+      const k = Math.max(1, Math.round(count * HELD_SHARE));
+      return topBottom({ times: [forecasts.times[row]], symbols: forecasts.symbols, values }, { k, side: "long" })
+        .values;
+    },
+  };
+}

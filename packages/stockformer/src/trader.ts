@@ -1,0 +1,147 @@
+import { impliedWeights, runPolicy, runWeights, type TradingOptions, type TradingResult } from "@rankfolio/backtest";
+import { ModelError, type RowRange, requireNumber, type TaskOptions } from "@rankfolio/core";
+import type { Bars } from "@rankfolio/data";
+import type { ExecutionOptions } from "@rankfolio/nn";
+import { decideAsAgent, type StockFormerRecord } from "./agent/stockformer.js";
+import { type FactorVaeRecord, factorVaeForecasts } from "./baselines/factor-vae.js";
+import { decideAsPlainSac, type PlainSacRecord } from "./baselines/plain-sac.js";
+import { decideAsSarl, type SarlRecord } from "./baselines/sarl.js";
+import { holdBest, type TopKRecord } from "./baselines/top-k.js";
+import { branchForecasts } from "./branches/forecast.js";
+import { Market } from "./market.js";
+import type { Decide } from "./method.js";
+import type { Terms } from "./training.js";
+import type { RunOptions } from "./windows.js";
+
+/** A fitted strategy as plain data, with its symbols and scaling. `saveRecord` stores it. */
+export type TraderRecord = StockFormerRecord | TopKRecord | PlainSacRecord | SarlRecord | FactorVaeRecord;
+
+export const TRADER_KINDS = ["top-k", "sac", "sarl", "factor-vae", "stockformer"] as const;
+
+/** The terms default to those of training. */
+export interface TradeOptions extends Partial<Terms>, Pick<TradingOptions, "fill">, TaskOptions {
+  /** Default: every row with enough history. */
+  readonly rows?: RowRange;
+}
+
+export interface NextWeightsOptions extends TaskOptions {
+  /** Each symbol's fraction of the account at the last close. The rest is cash, which by default is all of it. */
+  readonly holdings?: Readonly<Record<string, number>>;
+  /** The account's value, which sizes orders in shares. Default: the first value in training. */
+  readonly accountValue?: number;
+}
+
+export interface NextWeights {
+  /** The last bar, at whose close this was decided. */
+  readonly time: string;
+  /** Each symbol's target fraction of the account. */
+  readonly weights: Readonly<Record<string, number>>;
+  readonly cash: number;
+  /** The bars from one decision to the next, in the backtest. */
+  readonly rebalanceBars: number;
+}
+
+/** An immutable fitted strategy. The bars must hold its symbols, and enough history before the first decision. */
+export interface Trader {
+  readonly symbols: readonly string[];
+  trade(bars: Bars, options?: TradeOptions): Promise<TradingResult>;
+  nextWeights(bars: Bars, options?: NextWeightsOptions): Promise<NextWeights>;
+  record(): TraderRecord;
+}
+
+const ROUNDING = 1e-5;
+
+export function trader(record: TraderRecord, execution: ExecutionOptions = {}): Trader {
+  if (!TRADER_KINDS.includes(record?.kind)) {
+    throw new ModelError(`A trader's kind is one of ${TRADER_KINDS.join(", ")}, not ${JSON.stringify(record?.kind)}.`);
+  }
+  return {
+    symbols: record.symbols,
+    trade: async (bars, options) => tradeOn(record, new Market(bars, record), { ...execution, ...options }),
+    nextWeights: async (bars, options) => nextWeights(record, new Market(bars, record), { ...execution, ...options }),
+    record: () => record,
+  };
+}
+
+/** As `Trader.trade`, on a market that several runs share, so that each frozen network reads it once. */
+export function tradeOn(
+  record: TraderRecord,
+  market: Market,
+  options: TradeOptions & ExecutionOptions,
+): Promise<TradingResult> {
+  const rows = market.usableRows(options.rows);
+  const { costBps = record.terms.costBps } = options;
+  const { bars, inputs } = market;
+  const account = {
+    ...record.terms,
+    ...options,
+    costBps,
+    bars,
+    rows,
+    universe: inputs.available,
+    onProgress: undefined,
+  };
+  return decide(record, market, rows, options, ({ policy, actions, rebalanceBars }) =>
+    actions ? runPolicy(policy, { ...account, actions }) : runWeights(policy, { ...account, rebalanceBars }),
+  );
+}
+
+async function nextWeights(
+  record: TraderRecord,
+  market: Market,
+  options: NextWeightsOptions & ExecutionOptions,
+): Promise<NextWeights> {
+  const { bars, inputs } = market;
+  const { times, symbols, available } = inputs;
+  const row = times.length - 1;
+  const holdings = holdingsOf(symbols, options.holdings ?? {});
+  const observation = { row, holdings, cash: cashBeside(holdings) };
+  const initialCash = options.accountValue ?? record.terms.initialCash;
+  return decide(record, market, { start: row, end: row + 1 }, options, async (decider) => {
+    const { policy, actions, rebalanceBars = 1 } = decider;
+    const chosen = Float64Array.from((await policy(observation)) ?? holdings, (value) => value || 0);
+    const account = { ...record.terms, bars, universe: available, actions, initialCash };
+    const targets = actions ? impliedWeights(chosen, observation, account) : chosen;
+    const weights = Object.fromEntries(symbols.map((symbol, asset) => [symbol, targets[asset]]));
+    return { time: times[row], weights, cash: cashBeside(targets), rebalanceBars };
+  });
+}
+
+function holdingsOf(symbols: readonly string[], given: Readonly<Record<string, number>>): Float64Array {
+  const holdings = new Float64Array(symbols.length);
+  for (const [symbol, fraction] of Object.entries(given)) {
+    if (!symbols.includes(symbol)) throw new RangeError(`The holdings name ${symbol}, which the model does not trade.`);
+    requireNumber(`The holding of ${symbol}, a fraction of the account,`, fraction, 0, 1);
+    holdings[symbols.indexOf(symbol)] = fraction;
+  }
+  const total = holdings.reduce((sum, fraction) => sum + fraction, 0);
+  if (total <= 1 + ROUNDING) return holdings;
+  throw new RangeError(`The holdings are fractions of the account and add up to at most 1, not ${total}.`);
+}
+
+function cashBeside(weights: Float64Array): number {
+  return Math.max(0, 1 - weights.reduce((sum, weight) => sum + weight, 0));
+}
+
+async function decide<Result>(
+  record: TraderRecord,
+  market: Market,
+  rows: RowRange,
+  options: RunOptions,
+  use: Decide<Result>,
+): Promise<Result> {
+  switch (record.kind) {
+    case "stockformer":
+      return decideAsAgent(record, market, rows, options, use);
+    case "sac":
+      return decideAsPlainSac(record, market, options, use);
+    case "sarl":
+      return decideAsSarl(record, market, rows, options, use);
+    case "factor-vae":
+      return use(holdBest(await factorVaeForecasts(record, market, rows, options), record.settings.horizonBars));
+    case "top-k": {
+      const { branch } = record;
+      return use(holdBest(await branchForecasts(branch, market, rows, options), branch.settings.horizonBars));
+    }
+  }
+}

@@ -1,0 +1,99 @@
+import { requireChoice, requireInteger } from "@rankfolio/core";
+import {
+  addAndNorm,
+  addPositions,
+  attention,
+  dense,
+  dropout,
+  hiddenLayers,
+  layerNorm,
+  requireDropout,
+  type Scope,
+  type Tensor,
+  tf,
+  widthOf,
+} from "@rankfolio/nn";
+
+export interface TransformerSettings {
+  readonly width: number;
+  readonly heads: number;
+  readonly encoderLayers: number;
+  /** The hidden width of each feed-forward network. */
+  readonly feedForwardWidth: number;
+  /** "per-head" gives each head's channels a network of their own; "shared" is the usual single one. */
+  readonly feedForward: "per-head" | "shared";
+  readonly dropout: number;
+}
+
+/** Tokens as [batch, tokens, channels]. Days have neighbours; assets have none, and may be missing. */
+export interface Tokens {
+  readonly kind: "days" | "assets";
+  readonly values: Tensor;
+  /** [batch, tokens]: 0 for a token that others must not read. */
+  readonly mask?: Tensor;
+}
+
+export function checkTransformer(settings: TransformerSettings): void {
+  const { width, heads, encoderLayers, feedForwardWidth } = settings;
+  for (const [name, count] of Object.entries({ width, heads, encoderLayers, feedForwardWidth })) {
+    requireInteger(`transformer.${name}`, count, 1);
+  }
+  if (width % heads !== 0)
+    throw new RangeError(`transformer: ${heads} heads cannot share a width of ${width} equally.`);
+  requireChoice("transformer.feedForward", settings.feedForward, ["per-head", "shared"]);
+  requireDropout("transformer.dropout", settings.dropout);
+}
+
+export function encoder(scope: Scope, tokens: Tokens, settings: TransformerSettings): Tensor {
+  let x = embed(scope.at("embedding"), tokens, settings);
+  for (let layer = 0; layer < settings.encoderLayers; layer++) x = block(scope.at(layer), x, x, settings, tokens.mask);
+  return layerNorm(scope.at("norm"), x);
+}
+
+/** One vector for each of `tokens`, which also read the encoder's output. The mask covers both. */
+export function decoder(scope: Scope, tokens: Tokens, encoded: Tensor, settings: TransformerSettings): Tensor {
+  const x = embed(scope.at("embedding"), tokens, settings);
+  const attended = attend(scope.at("self"), x, x, settings, tokens.mask);
+  return layerNorm(scope.at("norm"), block(scope.at("cross"), attended, encoded, settings, tokens.mask));
+}
+
+/** LN(x + attention from x to the context). */
+export function attend(
+  scope: Scope,
+  x: Tensor,
+  context: Tensor,
+  { heads, dropout: rate }: Pick<TransformerSettings, "heads" | "dropout">,
+  mask?: Tensor,
+): Tensor {
+  const change = attention(scope.at("attention"), x, context, { heads, mask, dropout: rate });
+  return addAndNorm(scope.at("norm"), x, change, rate);
+}
+
+/** Cuts the channels into one group for each head, and gives each group a two-layer network. */
+export function feedForward(scope: Scope, x: Tensor, settings: TransformerSettings): Tensor {
+  const groups = tf.split(x, settings.feedForward === "shared" ? 1 : settings.heads, -1);
+  const results = groups.map((group, head) => {
+    const hidden = hiddenLayers(scope.at(head).at("expand"), group, [settings.feedForwardWidth], settings.dropout);
+    return dense(scope.at(head).at("contract"), hidden, widthOf(group));
+  });
+  return tf.concat(results, -1);
+}
+
+function block(scope: Scope, x: Tensor, context: Tensor, settings: TransformerSettings, mask?: Tensor): Tensor {
+  const attended = attend(scope.at("attend"), x, context, settings, mask);
+  const change = feedForward(scope.at("feedForward"), attended, settings);
+  return addAndNorm(scope.at("norm"), attended, change, settings.dropout);
+}
+
+function embed(scope: Scope, { kind, values }: Tokens, settings: TransformerSettings): Tensor {
+  const embedded = dense(scope, kind === "days" ? withNeighbours(values) : values, settings.width);
+  return dropout(scope, addPositions(embedded), settings.dropout);
+}
+
+/** Each token between its two neighbours, wrapping around. A linear map of this is a width-3 convolution. */
+export function withNeighbours(x: Tensor): Tensor {
+  const count = x.shape[1] as number;
+  const from = (start: number, length: number, of: Tensor = x): Tensor => tf.slice(of, [0, start, 0], [-1, length, -1]);
+  const padded = tf.concat([from(count - 1, 1), x, from(0, 1)], 1);
+  return tf.concat([from(0, count, padded), x, from(2, count, padded)], 2);
+}

@@ -1,0 +1,16 @@
+export { type AblationId, STOCKFORMER_ABLATIONS } from "./ablations.js";
+export { STOCKFORMER_PRESETS, type StockFormerPreset } from "./presets.js";
+export {
+  estimateStockFormerSeconds,
+  runStockFormer,
+  type StockFormerOptions,
+  type StockFormerResult,
+  type StockFormerStrategy,
+} from "./run.js";
+export { runStockFormerSeed, type StockFormerRun } from "./run-seed.js";
+export {
+  STOCKFORMER_MODELS,
+  type StockFormerModelId,
+  type StockFormerSettings,
+  stockFormerSettings,
+} from "./settings.js";

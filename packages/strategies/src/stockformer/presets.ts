@@ -1,0 +1,124 @@
+import type {
+  AgentSettings,
+  FactorVaeSettings,
+  ForecastSettings,
+  ReinforcementSettings,
+  SarlSettings,
+  Schedule,
+  TransformerSettings,
+} from "@rankfolio/stockformer";
+
+/** The sizes and schedules of StockFormer and its baselines. Plain data. */
+export interface StockFormerPreset {
+  readonly windowBars: number;
+  readonly covarianceBars: number;
+  /** Of all three branches. */
+  readonly transformer: TransformerSettings;
+  /** A branch that is left out is not used. */
+  readonly relation?: { readonly schedule: Schedule };
+  readonly short?: Omit<ForecastSettings, "transformer">;
+  readonly long?: Omit<ForecastSettings, "transformer">;
+  readonly agent: AgentSettings;
+  readonly plainSac: ReinforcementSettings;
+  readonly sarl: SarlSettings;
+  readonly factorVae: FactorVaeSettings;
+}
+
+const PAPER_SCHEDULE = { epochs: 50, batchDays: 32, learningRate: 1e-4, halveAfterEpochs: [20, 30, 40, 50] };
+const PAPER_SAC = { steps: 30_000, batchSize: 32, learningRate: 1e-4, discount: 0.99, initialTemperature: 0.1 };
+
+const paper = {
+  windowBars: 60,
+  covarianceBars: 252,
+  transformer: {
+    width: 128,
+    heads: 4,
+    encoderLayers: 2,
+    feedForwardWidth: 256,
+    feedForward: "per-head",
+    dropout: 0.05,
+  },
+  relation: { schedule: PAPER_SCHEDULE },
+  short: { horizonBars: 1, rankWeight: 1, schedule: { ...PAPER_SCHEDULE, passDays: 1 } },
+  long: { horizonBars: 5, rankWeight: 0.5, schedule: { ...PAPER_SCHEDULE, epochs: 60, passDays: 1 } },
+  agent: {
+    policy: "paper",
+    seesForecasts: false,
+    fusion: "attention",
+    fusionHeads: 4,
+    hiddenWidths: [256, 256],
+    episodeBars: 1000,
+    sac: PAPER_SAC,
+  },
+  plainSac: { hiddenWidths: [256, 256], episodeBars: 1000, sac: PAPER_SAC },
+  sarl: {
+    classifier: { units: 64, horizonBars: 1, schedule: { ...PAPER_SCHEDULE, passDays: 4 } },
+    hiddenWidth: 64,
+    runBars: 64,
+    schedule: { epochs: 60, maxBatchesPerEpoch: 500, batchDays: 1, learningRate: 1e-4 },
+  },
+  factorVae: {
+    horizonBars: 5,
+    width: 32,
+    recentBars: 20,
+    portfolios: 32,
+    factors: 8,
+    schedule: { epochs: 50, batchDays: 32, learningRate: 1e-3 },
+  },
+} as const satisfies StockFormerPreset;
+
+const QUICK_SCHEDULE = {
+  epochs: 4,
+  batchDays: 8,
+  maxBatchesPerEpoch: 150,
+  learningRate: 2e-3,
+  halveAfterEpochs: [2, 3],
+};
+const QUICK_WINDOWS = { assetsPerDay: 16, schedule: QUICK_SCHEDULE };
+const QUICK_SAC = { steps: 3000, batchSize: 16, roundSteps: 500 };
+
+const quick = {
+  windowBars: 30,
+  covarianceBars: 252,
+  transformer: { ...paper.transformer, width: 16, heads: 2, encoderLayers: 1, feedForwardWidth: 16 },
+  relation: { schedule: QUICK_SCHEDULE },
+  short: { ...paper.short, ...QUICK_WINDOWS },
+  long: { ...paper.long, ...QUICK_WINDOWS },
+  agent: {
+    policy: "shared",
+    seesForecasts: true,
+    fusion: "attention",
+    fusionHeads: 1,
+    hiddenWidths: [32, 32],
+    episodeBars: 1000,
+    sac: { ...QUICK_SAC, learningRate: 3e-4, discount: 0.5, initialTemperature: 0.016 },
+  },
+  plainSac: { hiddenWidths: [16, 16], episodeBars: 1000, sac: { ...PAPER_SAC, ...QUICK_SAC, learningRate: 3e-4 } },
+  sarl: {
+    classifier: { units: 8, horizonBars: 1, ...QUICK_WINDOWS },
+    hiddenWidth: 16,
+    runBars: 16,
+    schedule: { epochs: 4, maxBatchesPerEpoch: 250, batchDays: 1, learningRate: 1e-3 },
+  },
+  factorVae: { horizonBars: 5, width: 8, recentBars: 20, portfolios: 8, factors: 4, ...QUICK_WINDOWS },
+} as const satisfies StockFormerPreset;
+
+export const STOCKFORMER_PRESETS = { quick, paper } as const;
+
+/** The preset with another kind of policy, and with the networks, discount and temperature that suit that kind. */
+export function withPolicyKind(preset: StockFormerPreset, policy: AgentSettings["policy"]): StockFormerPreset {
+  const { agent } = preset;
+  if (agent.policy === policy) return preset;
+  const { seesForecasts, hiddenWidths, sac } = policy === "paper" ? paper.agent : quick.agent;
+  const { learningRate, discount, initialTemperature } = sac;
+  return {
+    ...preset,
+    agent: {
+      ...agent,
+      policy,
+      seesForecasts,
+      hiddenWidths,
+      sac: { ...agent.sac, learningRate, discount, initialTemperature },
+    },
+  };
+}
