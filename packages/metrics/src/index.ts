@@ -1,5 +1,20 @@
 export { alpha, beta, informationRatio } from "./benchmark.js";
 export {
+  type BootstrapOptions,
+  compareSharpe,
+  type Interval,
+  meanInterval,
+  type Runs,
+  sharpeInterval,
+} from "./bootstrap.js";
+export {
+  type DeflatedSharpe,
+  type DeflationOptions,
+  deflatedSharpe,
+  deflatedSharpeFromMoments,
+  type SharpeMoments,
+} from "./deflated-sharpe.js";
+export {
   type CalmarNumerator,
   type CalmarOptions,
   cagr,
@@ -12,6 +27,7 @@ export {
 export { ic, icir, meanIc, meanRankIc, rankIc, rankIcir } from "./ic.js";
 export type { RankingOptions } from "./lists.js";
 export { type MeanNdcg, meanNdcg, type NdcgOptions, ndcg } from "./ndcg.js";
+export { type Overfitting, type OverfittingOptions, overfittingProbability } from "./overfitting.js";
 export {
   conditionalValueAtRisk,
   downsideDeviation,
