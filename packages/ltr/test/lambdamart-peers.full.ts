@@ -28,9 +28,22 @@ test("over many seeds, one drawn pair an item gives the scores of XGBoost's mean
     reg_lambda: 0.001,
     base_score: 0,
   };
-  const options = { ...xgboostPairwise, pairsPerItem: 1, maxDepth: 4, learningRate: 0.1, rounds: 80, l1: 1e-3, l2: 1e-3 };
+  const options = {
+    ...xgboostPairwise,
+    pairsPerItem: 1,
+    maxDepth: 4,
+    learningRate: 0.1,
+    rounds: 80,
+    l1: 1e-3,
+    l2: 1e-3,
+  };
   const theirs = runPeers(
-    seeds.map((random_state) => ({ peer: "xgboost", params: { ...params, random_state }, train: lists, predict: lists })),
+    seeds.map((random_state) => ({
+      peer: "xgboost",
+      params: { ...params, random_state },
+      train: lists,
+      predict: lists,
+    })),
   ).map(({ scores }) => scores);
   const ours = await Promise.all(
     seeds.map(async (seed) => [...(await (await lambdaMart({ ...options, seed }).fit(lists)).predict(lists))]),

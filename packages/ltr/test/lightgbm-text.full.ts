@@ -6,12 +6,19 @@ import { lightgbmJob, missingValueRules, probeLists, trainingLists } from "./pee
 const TOLERANCE = 1e-12;
 
 test("LightGBM gives our scores from our text", async () => {
-  const rankers = [lambdaMart(), lambdaMart(xgboostPairwise), regressionTrees(), regressionTrees({ minLeafItems: 1e4 })];
+  const rankers = [
+    lambdaMart(),
+    lambdaMart(xgboostPairwise),
+    regressionTrees(),
+    regressionTrees({ minLeafItems: 1e4 }),
+  ];
   const featureNames = ["rate spread", "a=b", "", "größe\n"];
   const models = await Promise.all(rankers.map((ranker) => ranker.fit({ ...trainingLists, featureNames })));
   const answers = runPeers(models.map((model) => ({ text: toLightGbmText(model), predict: probeLists })));
   for (const [index, model] of models.entries()) {
-    expect(largestGap(await model.predict({ ...probeLists, featureNames }), answers[index].scores)).toBeLessThan(TOLERANCE);
+    expect(largestGap(await model.predict({ ...probeLists, featureNames }), answers[index].scores)).toBeLessThan(
+      TOLERANCE,
+    );
   }
 });
 
@@ -32,7 +39,8 @@ test("we give LightGBM's scores from its text, and it does again once we have re
   const rewritten = runPeers(models.map((model) => ({ text: toLightGbmText(model), predict: probeLists })));
   for (const [index, model] of models.entries()) {
     const scores = await model.predict(probeLists);
-    for (const answers of [originals, rewritten]) expect(largestGap(scores, answers[index].scores)).toBeLessThan(TOLERANCE);
+    for (const answers of [originals, rewritten])
+      expect(largestGap(scores, answers[index].scores)).toBeLessThan(TOLERANCE);
   }
 });
 

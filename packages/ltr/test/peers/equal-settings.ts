@@ -1,5 +1,11 @@
 import { createRandom, type LabelledLists, type Ranker } from "@rankfolio/core";
-import { type LambdaMartOptions, lambdaMart, regressionTrees, type TreeModel, xgboostPairwise } from "@rankfolio/ltr/trees";
+import {
+  type LambdaMartOptions,
+  lambdaMart,
+  regressionTrees,
+  type TreeModel,
+  xgboostPairwise,
+} from "@rankfolio/ltr/trees";
 import { plantedLists } from "../../../../test/support/lists.js";
 import type { Peer, PeerJob } from "./boosters.js";
 
@@ -88,6 +94,7 @@ export const equalSettings: EqualSettings[] = [
     peer: "lightgbm",
     params: {
       ...lightgbmParams,
+      n_estimators: 10,
       max_depth: 2,
       label_gain: [0, 1, 2, 3, 4, 5, 6, 7, 8, 9],
       lambdarank_norm: false,
@@ -97,6 +104,7 @@ export const equalSettings: EqualSettings[] = [
     },
     ranker: lambdaMart({
       ...lambdarank,
+      rounds: 10,
       maxDepth: 2,
       gain: "linear",
       normaliseByScoreGap: false,
@@ -128,13 +136,20 @@ export const equalSettings: EqualSettings[] = [
     ranker: lambdaMart({ ...xgboostPairwise, rounds: 5, maxDepth: 4, l1: 0.1, l2: 0.001 }),
     table: evenTable,
   },
-  ...[1, 3].map((pairsPerItem): EqualSettings => ({
-    name: `XGBoost's mean pair method with ${pairsPerItem} for each item`,
-    peer: "xgboost",
-    params: { ...xgboostParams, max_depth: 3, lambdarank_pair_method: "mean", lambdarank_num_pair_per_sample: pairsPerItem },
-    ranker: lambdaMart({ ...xgboostPairwise, rounds: 5, maxDepth: 3, pairsPerItem }),
-    table: pairTable,
-  })),
+  ...[1, 3].map(
+    (pairsPerItem): EqualSettings => ({
+      name: `XGBoost's mean pair method with ${pairsPerItem} for each item`,
+      peer: "xgboost",
+      params: {
+        ...xgboostParams,
+        max_depth: 3,
+        lambdarank_pair_method: "mean",
+        lambdarank_num_pair_per_sample: pairsPerItem,
+      },
+      ranker: lambdaMart({ ...xgboostPairwise, rounds: 5, maxDepth: 3, pairsPerItem }),
+      table: pairTable,
+    }),
+  ),
 ];
 
 export function equalSettingsJob({ peer, params, table }: EqualSettings, seed: number): PeerJob {

@@ -23,7 +23,10 @@ function trendingMarket(seed: number): ReturnType<Study> {
 /** Each has about 30,000 items to learn from, as five years of a currency universe do. */
 export const weakSignals: Record<string, Study> = {
   linear: planted({ lists: 1200, signal: ([a, b, c]) => 0.05 * a - 0.03 * b + 0.02 * c }),
-  nonlinear: planted({ lists: 1200, signal: ([a, b, c, d]) => 0.05 * Math.abs(a) + 0.05 * b * c + 0.03 * Math.sign(d) }),
+  nonlinear: planted({
+    lists: 1200,
+    signal: ([a, b, c, d]) => 0.05 * Math.abs(a) + 0.05 * b * c + 0.03 * Math.sign(d),
+  }),
   "long lists": planted({ lists: 60, lengths: [400, 600], signal: ([a, b]) => 0.05 * a + 0.04 * a * Math.sign(b) }),
   "trending market": trendingMarket,
 };

@@ -1,0 +1,120 @@
+import { DivergenceError } from "@rankfolio/core";
+import {
+  type ListLoss,
+  listNet,
+  listNetLoss,
+  mlp,
+  networkRanker,
+  type RankingNetwork,
+  squaredErrorLoss,
+} from "@rankfolio/ltr";
+import { dense, differentiate, maskedMean, tf, withExecutor } from "@rankfolio/nn";
+import { expect, test } from "vitest";
+import { plantedLists } from "../../../test/support/lists.js";
+import { closeTo, rankIcOf } from "./support.js";
+
+/** The summed loss of a batch and its gradient by the scores, through the compiled step. */
+function evaluate(loss: ListLoss, scores: number[][], labels: number[][], mask: number[][]) {
+  const shape = [mask.length, mask[0].length];
+  const flat = (rows: number[][]) => Float32Array.from(rows.flat());
+  const weights = { scores: { shape, values: flat(scores) } };
+  return withExecutor({ threads: 1, weights }, async (executor) => {
+    const program = await executor.compile({
+      inputs: { labels: shape, mask: shape },
+      compute(scope, { labels, mask }) {
+        const { loss: total, gradients } = differentiate(scope, () => ({
+          loss: tf.sum(loss(scope.parameter("scores", shape, 0), { grades: labels, targets: labels, mask })),
+        }));
+        return { total, gradient: gradients.scores };
+      },
+    });
+    const { total, gradient } = await program.run({ labels: flat(labels), mask: flat(mask) }, 0);
+    return [...total, ...gradient];
+  });
+}
+
+test.each([0, 1, 5])("ListNet's loss and gradient, by hand, with %d padded slots", async (slots) => {
+  const pad = (row: number[], filler = 0) => [[...row, ...Array(slots).fill(filler)]];
+  const expected = closeTo([1.04432, ...pad([-0.462117, 0.462117])[0]], 5);
+  expect(await evaluate(listNetLoss, pad([0, 1]), pad([1, 0]), pad([1, 1]))).toEqual(expected);
+  expect(await evaluate(listNetLoss, pad([0, 1], 50), pad([1, 0], 9), pad([1, 1]))).toEqual(expected);
+});
+
+test.each([
+  ["ListNet's loss", listNetLoss, [1.04432, -0.462117, 0.462117]],
+  ["squared error", squaredErrorLoss, [1, -1, 1]],
+])("a list that is all padding adds nothing to %s", async (_, loss, expected) => {
+  const result = await evaluate(
+    loss,
+    [
+      [0, 1],
+      [3, 4],
+    ],
+    [
+      [1, 0],
+      [0, 0],
+    ],
+    [
+      [1, 1],
+      [0, 0],
+    ],
+  );
+  expect(result).toEqual(closeTo([...expected, 0, 0], 5));
+});
+
+const planted = (seed: number, lists: number, lengths?: [number, number]) =>
+  plantedLists({ seed, lists, lengths, signal: ([a]) => Math.abs(a) });
+const small = { hiddenUnits: [16], learningRate: 0.02, maxEpochs: 12, threads: 1 };
+
+test.each([mlp, listNet])("%o learns what no line can", async (ranker) => {
+  expect(await rankIcOf(await ranker(small).fit(planted(1, 150)), planted(2, 100))).toBeGreaterThan(0.4);
+});
+
+test("more padding changes no training loss", async () => {
+  const ranker = listNet({ ...small, dropout: 0, maxEpochs: 3 });
+  const losses = async (longest: number) => {
+    const { history } = await ranker.fit(planted(1, 40, [2, 9]), { validation: planted(2, 2, [longest, longest]) });
+    return history.map(({ train }) => train);
+  };
+  expect(await losses(50)).toEqual(closeTo(await losses(5), 4));
+});
+
+test("it keeps the epoch with the lowest validation loss, and scales by the training lists alone", async () => {
+  const [train, validation] = [planted(1, 8), planted(2, 20)];
+  const stopped = await listNet({ ...small, maxEpochs: 200, patienceEpochs: 3 }).fit(train, { validation });
+  expect(stopped.history).toHaveLength(stopped.bestEpoch + 4);
+  const short = await listNet({ ...small, maxEpochs: stopped.bestEpoch + 1 }).fit(train);
+  expect(await stopped.predict(validation)).toEqual(await short.predict(validation));
+});
+
+test.each([mlp, listNet])("%o says so when it diverges", async (ranker) => {
+  await expect(ranker({ ...small, learningRate: 1e30 }).fit(planted(1, 40))).rejects.toThrow(DivergenceError);
+});
+
+const linear: RankingNetwork = { name: "linear", score: (scope, { features }) => dense(scope, features, 1) };
+
+test("a network and a loss of one's own plug in", async () => {
+  const towardOpposite: ListLoss = (scores, { targets, mask }) => maskedMean(tf.abs(tf.add(scores, targets)), mask);
+  const draw = (seed: number) => plantedLists({ seed, lists: 60, signal: ([a]) => a });
+  const model = await networkRanker(linear, {
+    loss: towardOpposite,
+    learningRate: 0.05,
+    maxEpochs: 20,
+    threads: 1,
+  }).fit(draw(1));
+  expect(await rankIcOf(model, draw(2))).toBeLessThan(-0.6);
+});
+
+test("a network or a loss of the wrong shape is refused", async () => {
+  const wide: RankingNetwork = { name: "wide", score: (scope, { features }) => dense(scope, features, 2) };
+  await expect(networkRanker(wide, { loss: listNetLoss }).fit(planted(1, 2))).rejects.toThrow(
+    /wide must give one score/,
+  );
+  await expect(networkRanker(linear, { loss: (scores) => scores }).fit(planted(1, 2))).rejects.toThrow(/one number an/);
+  expect(() => networkRanker(linear, { loss: listNetLoss, batchItems: 8 })).toThrow(/scores items alone/);
+});
+
+test.each([{ dropout: 1 }, { hiddenUnits: [0] }, { learningRate: 0 }, { maxEpochs: 0 }, { batchLists: 0 }])(
+  "refuses %o",
+  (options) => expect(() => listNet(options)).toThrow(Object.keys(options)[0]),
+);
