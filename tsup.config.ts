@@ -10,10 +10,14 @@ function sourceOf(subpath: string): string {
   return `packages/${name}/src/${file}.ts`;
 }
 
-const libraries = Object.fromEntries(subpaths.map((subpath) => [subpath, sourceOf(subpath)]));
+const entriesOf = (names: string[]): Record<string, string> =>
+  Object.fromEntries(names.map((name) => [name, sourceOf(name)]));
+const libraries = entriesOf(subpaths);
+// Threads load these by URL, so each must be a file of its own.
+const loadedByUrl = entriesOf(Object.keys(manifest.imports).map((key) => key.slice(1)));
 
 export default defineConfig({
-  entry: { ...libraries, cli: sourceOf("cli/main") },
+  entry: { ...libraries, ...loadedByUrl, cli: sourceOf("cli/main") },
   dts: { entry: libraries },
   // tsup would bundle these, and a native module cannot load from a bundle.
   external: Object.keys(manifest.optionalDependencies),

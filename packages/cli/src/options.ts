@@ -10,6 +10,7 @@ export interface RunFlags {
   readonly trials?: number;
   readonly seed?: number;
   readonly seeds?: number;
+  readonly workers?: number;
   readonly device?: Device;
   readonly out?: string;
   readonly json?: boolean;
@@ -36,6 +37,7 @@ export function addRunOptions(command: Command, models: readonly string[]): Comm
     .option("--trials <n>", "trials in each search of settings", parseNumber)
     .option("--seed <n>", "the first seed (default: 0)", parseNumber)
     .option("--seeds <n>", "how many seeds to average over (default: 1)", parseNumber)
+    .option("--workers <n>", "threads that train, or 0 for none but the main one (default: one a core)", parseNumber)
     .addOption(new Option("--device <name>", "where networks train (default: cpu)").choices(DEVICES))
     .option("--out <dir>", "write the report, the figures, the journal and the models here")
     .option("--json", "print JSON in place of tables");

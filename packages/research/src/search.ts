@@ -1,13 +1,31 @@
-import { DivergenceError, reportProgress, requireInteger, subtask, type TaskOptions } from "@rankfolio/core";
+import { DivergenceError, parallelTasks, reportProgress, requireInteger, type TaskOptions } from "@rankfolio/core";
+import { createGate, withStop } from "./concurrently.js";
+import { type Evaluation, lossLimits } from "./pruning.js";
 import { type Grid, gridSize, type Settings, suggestSettings, type Trial } from "./tpe.js";
+import { RunnerError } from "./trials/trial.js";
 
-export interface SearchOptions<G extends Grid, Value> extends TaskOptions {
+export interface SearchPlan<G extends Grid> {
   readonly grid: G;
   /** How many settings to try; fewer if the grid is smaller. */
   readonly trials: number;
   readonly seed?: number;
+  /**
+   * Trial `i` learns from the trials up to `i - lagTrials`, whether or not later ones have ended. So that many can
+   * run at once, and the order in which they end changes nothing. Default 4.
+   */
+  readonly lagTrials?: number;
+}
+
+export interface EvaluationTask extends TaskOptions {
+  /** For `withPruning`. */
+  readonly lossLimits: readonly number[];
+}
+
+export interface SearchOptions<G extends Grid, Value> extends SearchPlan<G>, TaskOptions {
+  /** How many trials run at once, up to `lagTrials`. It does not change the result. Default 1. */
+  readonly concurrency?: number;
   /** Runs one trial. A higher score is better, and only the best trial's value is kept. */
-  readonly evaluate: (settings: Settings<G>, task: TaskOptions) => Promise<{ score: number; value: Value }>;
+  readonly evaluate: (settings: Settings<G>, task: EvaluationTask) => Promise<Evaluation<Value>>;
 }
 
 export interface SearchResult<G extends Grid, Value> {
@@ -16,27 +34,75 @@ export interface SearchResult<G extends Grid, Value> {
   readonly trials: readonly Trial<G>[];
 }
 
-/** Looks for the best settings in a grid. A trial that diverges is recorded, and the search goes on. */
+type Ending<Value> = Evaluation<Value> | { readonly error: unknown };
+
+/** Looks for the best settings in a grid. A trial that throws, diverges or is pruned is recorded, and it goes on. */
 export async function search<G extends Grid, Value>(options: SearchOptions<G, Value>): Promise<SearchResult<G, Value>> {
-  const { grid, seed = 0, evaluate } = options;
+  const { grid, seed = 0, lagTrials = 4, concurrency = 1, evaluate } = options;
   requireInteger("search: trials", options.trials, 1);
+  requireInteger("search: lagTrials", lagTrials, 1);
   const count = Math.min(options.trials, gridSize(grid));
-  const trials: Trial<G>[] = [];
-  let best: SearchResult<G, Value>["best"] | undefined;
-  for (let index = 0; index < count; index++) {
-    const settings = suggestSettings(grid, trials, seed);
-    const task = subtask(options, index / count, (index + 1) / count, `trial ${index + 1}/${count}`);
+  const gate = createGate(concurrency);
+  const stoppable = withStop(options);
+  const tasks = parallelTasks(
+    concurrency > 1 ? stoppable : options,
+    Array.from({ length: count }, (_, index) => ({ name: `trial ${index + 1}/${count}` })),
+  );
+
+  async function attempt(settings: Settings<G>, task: EvaluationTask): Promise<Ending<Value>> {
+    stoppable.signal.throwIfAborted();
     await reportProgress(task, 0, "starting");
-    try {
-      const { score, value } = await evaluate(settings, task);
-      if (!Number.isFinite(score)) throw new DivergenceError(`The trial's score is ${score}.`);
-      trials.push({ settings, score });
-      if (!best || score > best.score) best = { settings, score, value };
-    } catch (error) {
-      if (!(error instanceof DivergenceError)) throw error;
-      trials.push({ settings, failure: error.message });
+    const ending = await (async () => evaluate(settings, task))().then(requireScore).catch(asEnding);
+    stoppable.signal.throwIfAborted();
+    task.onProgress?.({ fraction: 1, stage: "done" });
+    return ending;
+  }
+
+  const running: { settings: Settings<G>; ending: Promise<Ending<Value> | undefined> }[] = [];
+  const trials: Trial<G>[] = [];
+  const errors: unknown[] = [];
+  let best: SearchResult<G, Value>["best"] | undefined;
+  while (trials.length < count) {
+    while (running.length < Math.min(lagTrials, count - trials.length)) {
+      const pending = running.map(({ settings }) => settings);
+      const settings = suggestSettings(grid, trials, seed, pending);
+      const task = { ...tasks[trials.length + running.length], lossLimits: lossLimits(trials) };
+      const ending = gate(() => attempt(settings, task).catch((error) => void stoppable.stop(error)));
+      running.push({ settings, ending });
+    }
+    const [{ settings, ending: awaited }] = running.splice(0, 1);
+    const ending = await awaited;
+    if (!ending) {
+      await Promise.all(running.map((other) => other.ending));
+      throw stoppable.signal.reason;
+    }
+    trials.push({ settings, ...summaryOf(ending) });
+    if ("error" in ending) errors.push(ending.error);
+    if ("score" in ending && (!best || ending.score > best.score)) {
+      best = { settings, score: ending.score, value: ending.value };
     }
   }
-  if (!best) throw new DivergenceError(`Every one of ${count} trials diverged. The last: ${trials.at(-1)?.failure}`);
-  return { best, trials };
+  if (best) return { best, trials };
+  throw (
+    errors.find((error) => !(error instanceof DivergenceError)) ??
+    new DivergenceError(`Every one of ${count} trials diverged. The last: ${trials.at(-1)?.failure}`)
+  );
+}
+
+function requireScore<Value>(evaluation: Evaluation<Value>): Evaluation<Value> {
+  if ("pruned" in evaluation || Number.isFinite(evaluation.score)) return evaluation;
+  throw new DivergenceError(`The trial's score is ${evaluation.score}.`);
+}
+
+function asEnding(error: unknown): Ending<never> {
+  // A lost server says nothing about the settings, and to record it would change the search.
+  if (error instanceof RunnerError) throw error;
+  return { error };
+}
+
+function summaryOf(ending: Ending<unknown>): Omit<Trial<Grid>, "settings"> {
+  if ("error" in ending)
+    return { failure: ending.error instanceof Error ? ending.error.message : String(ending.error) };
+  if ("pruned" in ending) return { ...ending, failure: `Pruned after ${ending.losses.length} steps.` };
+  return ending.losses?.length ? { score: ending.score, losses: ending.losses } : { score: ending.score };
 }

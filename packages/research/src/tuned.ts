@@ -1,15 +1,17 @@
 import { type FittedRanker, type LabelledLists, predictFinite, type Ranker, recordOf } from "@rankfolio/core";
 import { meanNdcg } from "@rankfolio/metrics";
-import { search } from "./search.js";
+import { withPruning } from "./pruning.js";
+import { type SearchPlan, type SearchResult, search } from "./search.js";
 import type { Grid, Settings, Trial } from "./tpe.js";
 
-export interface TunedOptions<G extends Grid, Fitted extends FittedRanker> {
-  readonly grid: G;
-  readonly build: (settings: Settings<G>) => Ranker<Fitted>;
-  readonly trials: number;
-  readonly seed?: number;
-  /** Judges a trial's scores for the validation lists; higher is better. Default: their mean NDCG. */
-  readonly objective?: (scores: Float64Array, validation: LabelledLists) => number;
+/** Judges a trial's scores for the validation lists; higher is better. */
+export type Objective = (scores: Float64Array, validation: LabelledLists) => number;
+
+export interface TunedOptions<G extends Grid, Fitted extends FittedRanker> extends SearchPlan<G> {
+  /** A ranker that calls `reportLoss` with its validation loss after each epoch is stopped early if hopeless. */
+  readonly build: (settings: Settings<G>, reportLoss?: (loss: number) => void) => Ranker<Fitted>;
+  /** Default: mean NDCG. */
+  readonly objective?: Objective;
 }
 
 export interface TunedModel<G extends Grid = Grid, Fitted extends FittedRanker = FittedRanker> extends FittedRanker {
@@ -24,35 +26,38 @@ export interface TunedModel<G extends Grid = Grid, Fitted extends FittedRanker =
 export function tuned<const G extends Grid, Fitted extends FittedRanker>(
   options: TunedOptions<G, Fitted>,
 ): Ranker<TunedModel<G, Fitted>> {
-  const { grid, build, seed, objective = validationNdcg } = options;
+  const { build, objective = validationNdcg, ...plan } = options;
   return {
-    async fit(train, fitOptions = {}): Promise<TunedModel<G, Fitted>> {
-      const { validation, ...task } = fitOptions;
-      if (!validation) throw new RangeError("tuned: a search needs validation lists. Call fit(train, { validation }).");
-      const { best, trials } = await search({
+    async fit(train, { validation, ...task } = {}): Promise<TunedModel<G, Fitted>> {
+      requireValidation(validation);
+      const result = await search({
+        ...plan,
         ...task,
-        grid,
-        seed,
-        trials: options.trials,
-        async evaluate(settings, trialTask) {
-          const model = await build(settings).fit(train, { ...trialTask, validation });
-          return { score: objective(await predictFinite(model, validation), validation), value: model };
-        },
+        evaluate: (settings, { lossLimits, ...trialTask }) =>
+          withPruning(lossLimits, async (reportLoss) => {
+            const model = await build(settings, reportLoss).fit(train, { ...trialTask, validation });
+            return { score: objective(await predictFinite(model, validation), validation), value: model };
+          }),
       });
-      const { settings, value: model } = best;
-      return {
-        settings,
-        ranker: build(settings),
-        model,
-        trials,
-        predict: (lists) => model.predict(lists),
-        record: () => recordOf(model),
-      };
+      return tunedModel(result, build(result.best.settings), result.best.value);
     },
   };
 }
 
-function validationNdcg(scores: Float64Array, { grades, offsets }: LabelledLists): number {
+export function tunedModel<G extends Grid, Fitted extends FittedRanker>(
+  { best, trials }: SearchResult<G, unknown>,
+  ranker: Ranker<Fitted>,
+  model: Fitted,
+): TunedModel<G, Fitted> {
+  const { settings } = best;
+  return { settings, ranker, model, trials, predict: (lists) => model.predict(lists), record: () => recordOf(model) };
+}
+
+export function requireValidation(validation: LabelledLists | undefined): asserts validation is LabelledLists {
+  if (!validation) throw new RangeError("tuned: a search needs validation lists. Call fit(train, { validation }).");
+}
+
+export function validationNdcg(scores: Float64Array, { grades, offsets }: LabelledLists): number {
   // With every grade at zero there is nothing to choose by, which is a tie and no divergence.
   return meanNdcg(scores, grades, offsets).mean || 0;
 }

@@ -1,4 +1,4 @@
-import { type FittedRanker, listCount, type Ranker, reportProgress, subtask, type TaskOptions } from "@rankfolio/core";
+import { type FittedRanker, listCount, type Ranker, reportProgress, type TaskOptions } from "@rankfolio/core";
 import { emptyPanel, type Panel } from "@rankfolio/data";
 import {
   type FeatureSet,
@@ -10,6 +10,7 @@ import {
   toLabelledLists,
 } from "@rankfolio/features";
 import { type Block, type BlockOptions, walkForwardBlocks } from "./blocks.js";
+import { concurrently, type Gate } from "./concurrently.js";
 
 export interface WalkForwardOptions<Fitted extends FittedRanker>
   extends BlockOptions,
@@ -19,6 +20,8 @@ export interface WalkForwardOptions<Fitted extends FittedRanker>
   readonly labels: Labels;
   /** One ranker, or a function from the block's index to its ranker. */
   readonly ranker: Ranker<Fitted> | ((block: number) => Ranker<Fitted>);
+  /** Fits blocks at the same time, as many as the gate lets through, such as a runner's. Default: one by one. */
+  readonly gate?: Gate;
 }
 
 export interface WalkForwardResult<Fitted extends FittedRanker = FittedRanker> {
@@ -38,13 +41,11 @@ export async function walkForward<Fitted extends FittedRanker>(
   const labelSpanBars = labels.spanBarsByRow ?? labels.labelSpanBars;
   const plan = walkForwardBlocks(times, { ...options, firstRow, labelSpanBars });
 
-  const blocks: (Block & { model: Fitted })[] = [];
-  for (const [index, block] of plan.entries()) {
-    const first = times[block.test.start];
-    const task = subtask(options, index / plan.length, (index + 1) / plan.length, `block ${index + 1}/${plan.length}`);
+  async function fitBlock(block: Block, index: number, task: TaskOptions): Promise<Block & { model: Fitted }> {
     await reportProgress(task, 0, "fitting");
     const train = toLabelledLists(features, labels, { rows: block.fit, missing });
     if (listCount(train) === 0) {
+      const first = times[block.test.start];
       throw new RangeError(`Too little history to train for ${first}: no earlier row has both features and labels.`);
     }
     const held = toLabelledLists(features, labels, { rows: block.validation, missing });
@@ -52,8 +53,15 @@ export async function walkForward<Fitted extends FittedRanker>(
     const model = await (typeof ranker === "function" ? ranker(index) : ranker).fit(train, { ...task, validation });
     const predicted = await predictRows(model, features, { rows: block.test, missing });
     scores.values.set(predicted.values, block.test.start * symbols.length);
-    blocks.push({ ...block, model });
+    task.onProgress?.({ fraction: 1, stage: "scored" });
+    return { ...block, model };
   }
+
+  const parts = plan.map((block, index) => ({
+    name: `block ${index + 1}/${plan.length}`,
+    run: (task: TaskOptions) => fitBlock(block, index, task),
+  }));
+  const blocks = await concurrently(options, parts, options.gate);
   await reportProgress(options, 1, "done");
   return { scores, blocks };
 }

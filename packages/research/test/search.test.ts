@@ -54,12 +54,14 @@ test("a small grid is tried once in full, in an order that follows from the seed
   expect((await run(2)).trials).not.toEqual(trials);
 });
 
-test("a diverged trial is recorded, and any other error ends the search", async () => {
+test("a trial that diverges or throws is recorded, and the search fails only if all do", async () => {
   const run = (score: (rate: number) => number) =>
     search({ grid: { rate: [1, 2] }, trials: 2, evaluate: async ({ rate }) => ({ score: score(rate), value: rate }) });
   const { best, trials } = await run((rate) => (rate === 2 ? NaN : 0));
   expect(best.value).toBe(1);
   expect(trials).toContainEqual({ settings: { rate: 2 }, failure: "The trial's score is NaN." });
+  const broken = await run((rate) => (rate === 1 ? 0 : JSON.parse("{")));
+  expect(broken.trials).toContainEqual({ settings: { rate: 2 }, failure: expect.stringContaining("JSON") });
   await expect(run(() => NaN)).rejects.toThrow(DivergenceError);
   await expect(run(() => JSON.parse("{"))).rejects.toThrow(SyntaxError);
 });

@@ -10,3 +10,4 @@ export { restoreRanker } from "./restore.js";
 export type { SeedOptions } from "./seeds.js";
 export type { Signal } from "./signal.js";
 export * from "./stockformer/index.js";
+export { strategyModules } from "./strategy-modules.js";

@@ -5,7 +5,7 @@ import { RANK_MODELS, type RankResult, rankCurrencies, rankingRecord } from "@ra
 import { Command, Option } from "commander";
 import { addReadOptions, addRunOptions, parseList, parseNumber, type RunFlags } from "../options.js";
 import { print, printJson, printNotes, printTables } from "../print.js";
-import { withProgress } from "../progress.js";
+import { withRunner } from "../runner.js";
 import { loadMarketData, type SourceFlags } from "../sources.js";
 
 interface RankFlags extends RunFlags, SourceFlags, Period {
@@ -28,7 +28,7 @@ export function rankCommand(): Command {
 
 async function rank(flags: RankFlags): Promise<void> {
   const { prices, ...market } = await loadMarketData(flags);
-  const result = await withProgress((task) =>
+  const result = await withRunner(flags, (task) =>
     rankCurrencies(prices, { ...flags, ...task, ...market, rates: market.rates, k: flags.top }),
   );
   const { strategies, skipped, notes, settings, engine } = result;

@@ -4,7 +4,6 @@ import { saveRecord } from "@rankfolio/core/node";
 import { type Bars, type ReadOptions, syntheticMarket } from "@rankfolio/data";
 import { readBars } from "@rankfolio/data/node";
 import { formatFigure, textTable } from "@rankfolio/report";
-import { checkpointFolder } from "@rankfolio/stockformer/node";
 import {
   estimateStockFormerSeconds,
   runStockFormer,
@@ -15,7 +14,7 @@ import {
 import { Command, Option } from "commander";
 import { addReadOptions, addRunOptions, parseNumber, type RunFlags, readOptionsOf } from "../options.js";
 import { print, printJson, printNotes, printTables } from "../print.js";
-import { withProgress } from "../progress.js";
+import { withRunner } from "../runner.js";
 
 interface StockFormerFlags extends RunFlags, ReadOptions, Omit<StockFormerOptions, keyof RunFlags> {
   readonly data?: string;
@@ -47,8 +46,7 @@ async function stockFormer(flags: StockFormerFlags): Promise<void> {
     const resuming = out ? `Run it again to resume from ${out}.` : "With --out, a run that is stopped can resume.";
     printNotes([`From the start, this takes roughly ${hours.toFixed(1)} hours here. ${resuming}`]);
   }
-  const checkpoints = out === undefined ? undefined : checkpointFolder(join(out, "checkpoints"));
-  const result = await withProgress((task) => runStockFormer(bars, { ...flags, ...task, checkpoints }));
+  const result = await withRunner(flags, (task) => runStockFormer(bars, { ...flags, ...task }));
   if (out !== undefined) await saveModels(join(out, "models"), result);
 
   const { strategies, settings, engine } = result;

@@ -1,4 +1,5 @@
 import { deriveSeed, type FittedRanker, type Ranker } from "@rankfolio/core";
+import type { Panel } from "@rankfolio/data";
 import { predictPanel } from "@rankfolio/features";
 import { baz, byFeature, normalizedOneMonthReturn, oneMonthReturn, randomRanker } from "@rankfolio/ltr";
 import { type RerankedModel, reranked, withEnds } from "@rankfolio/rerank-transformer";
@@ -35,11 +36,12 @@ function rule(features: FeatureChoice, build: (seed: number) => FittedRanker): S
     features,
     usesSeed: false,
     effort: 0.05,
-    async score({ inputs, rules, firstRow }, { seed }): Promise<Scored> {
+    async score({ inputs, rules, firstRow, runner }, { seed }): Promise<Scored> {
       const model = build(seed);
       const test = testRows(inputs.prices.times, { ...rules, firstRow });
       const none = { start: test.start, end: test.start };
-      const scores = await predictPanel(model, inputs.features(features), { rows: test });
+      const predict = (): Promise<Panel> => predictPanel(model, inputs.features(features), { rows: test });
+      const scores = await (runner?.gate ? runner.gate(predict) : predict());
       return { scores, blocks: [{ fit: none, validation: none, test, model }] };
     },
   };
@@ -88,12 +90,13 @@ function rerankedOn(base: "listnet" | "lambdamart"): Strategy {
   };
 }
 
-function searched({ preset, device, threads }: Study, recipe: Recipe, seed: number): Ranker {
-  return rankerFor(recipe, { seed, trials: preset.trials, device, threads });
+function searched({ preset, device, threads, runner }: Study, recipe: Recipe, seed: number): Ranker {
+  return rankerFor(recipe, { seed, trials: preset.trials, device, threads, runner });
 }
 
 function walk(study: Study, { signal, onProgress }: Turn, ranker: (block: number) => Ranker): Promise<Scored> {
-  const { inputs, labels, firstRow, rules } = study;
+  const { inputs, labels, firstRow, rules, runner } = study;
+  const { from, to } = rules;
   const features = inputs.features("winsorized");
-  return walkForward({ features, labels, ranker, firstRow, from: rules.from, to: rules.to, signal, onProgress });
+  return walkForward({ features, labels, ranker, firstRow, from, to, gate: runner?.gate, signal, onProgress });
 }

@@ -23,18 +23,19 @@ export const costAware: Strategy = {
   usesSeed: true,
   effort: 3,
   async score(study, turn): Promise<Scored> {
-    const { inputs, firstRow, rules, device, threads } = study;
+    const { inputs, firstRow, rules, device, threads, runner } = study;
     const { volatility, delistings } = inputs;
     const ranker = (block: number): Ranker =>
       ensemble(
         MEMBERS.map((recipe, member) =>
-          rankerFor(recipe, { seed: deriveSeed(turn.seed, block, member), device, threads }),
+          rankerFor(recipe, { seed: deriveSeed(turn.seed, block, member), device, threads, runner }),
         ),
       );
     const plan = {
       features: inputs.features(FEATURES),
       labels: gradedLabels(withCarry(inputs), { horizonBars: HORIZON_BARS, delayBars: 1, volatility, delistings }),
       ranker,
+      gate: runner?.gate,
       firstRow,
       from: rules.from,
       to: rules.to,

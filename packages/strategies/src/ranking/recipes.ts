@@ -1,10 +1,10 @@
-import { deriveSeed, type Ranker } from "@rankfolio/core";
-import { lambdaMart, listNet, mlp, ridge } from "@rankfolio/ltr";
+import type { Ranker } from "@rankfolio/core";
 import type { ExecutionOptions } from "@rankfolio/nn";
-import { transformerRanker } from "@rankfolio/rerank-transformer";
-import { type Grid, tuned } from "@rankfolio/research";
+import { type Grid, localRunner, type Runner, rankerOn, tunedOn } from "@rankfolio/research";
+import { restoreRanker } from "../restore.js";
+import { RANKER_MODULES } from "./modules.js";
 
-export type ModelName = "ridge" | "mlp" | "listnet" | "lambdamart" | "transformer";
+export type ModelName = keyof typeof RANKER_MODULES;
 
 /** A ranker as plain data. */
 export interface Recipe {
@@ -19,24 +19,12 @@ export interface RecipeOptions extends ExecutionOptions {
   readonly seed: number;
   /** Searches the recipe's grid with this many trials. Without it, the settings are used as they are. */
   readonly trials?: number;
+  readonly runner?: Runner;
 }
 
 export function rankerFor({ model, settings, grid }: Recipe, options: RecipeOptions): Ranker {
-  const { trials, seed } = options;
-  if (!grid || trials === undefined) return build(model, settings ?? {}, options);
-  return tuned({
-    grid,
-    trials,
-    seed: deriveSeed(seed, "search"),
-    build: (point) => build(model, { ...settings, ...point }, options),
-  });
-}
-
-function build(model: ModelName, settings: object, { seed, device, threads }: RecipeOptions): Ranker {
-  if (model === "ridge") return ridge(settings);
-  if (model === "lambdamart") return lambdaMart({ ...settings, seed });
-  if (model === "transformer") return transformerRanker({ ...settings, seed, device, threads });
-  const { width, ...rest } = settings as { width?: number };
-  const layers = width === undefined ? {} : { hiddenUnits: [width, width] };
-  return (model === "mlp" ? mlp : listNet)({ ...rest, ...layers, seed, device, threads });
+  const { trials, seed, device, threads, runner = localRunner(RANKER_MODULES) } = options;
+  const execution = model === "ridge" || model === "lambdamart" ? {} : { device, threads };
+  const trial = { module: model, settings: { ...settings, ...execution }, seed, restore: restoreRanker };
+  return !grid || trials === undefined ? rankerOn(runner, trial) : tunedOn(runner, { ...trial, grid, trials });
 }

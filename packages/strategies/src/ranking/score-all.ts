@@ -1,4 +1,5 @@
 import { DivergenceError, parallelTasks, reportProgress, type TaskOptions } from "@rankfolio/core";
+import { withStop } from "@rankfolio/research";
 import { CATALOG, type RankModelId } from "./catalog.js";
 import type { RankSettings } from "./settings.js";
 import type { Scored, Strategy, Study } from "./study.js";
@@ -16,7 +17,11 @@ export async function scoreAll(
   const parts = withNeeds(models, study).flatMap((id) =>
     seedsFor(id).map((seed) => ({ name: nameOf(id, seed), weight: CATALOG[id].effort })),
   );
-  const tasks = new Map(parallelTasks(task, parts).map((part, index) => [parts[index].name, part]));
+  const isParallel = study.runner?.gate !== undefined;
+  const whole = withStop(task);
+  const tasks = new Map(
+    parallelTasks(isParallel ? whole : task, parts).map((part, index) => [parts[index].name, part]),
+  );
   const started = new Map<string, Promise<Scored>>();
 
   async function run(id: string, seed: number): Promise<Scored> {
@@ -33,6 +38,15 @@ export async function scoreAll(
     const scoring = started.get(nameOf(id, seed)) ?? run(id, seed);
     started.set(nameOf(id, seed), scoring);
     return scoring;
+  }
+
+  if (isParallel) {
+    // With every turn started, the runner's gate decides what is in memory. Only a divergence spares the other turns.
+    const turns = models.flatMap((id) => seedsFor(id).map((seed) => once(id, seed)));
+    await Promise.all(
+      turns.map((turn) => turn.catch((error) => error instanceof DivergenceError || whole.stop(error))),
+    );
+    whole.signal.throwIfAborted();
   }
 
   const outcomes = new Map<RankModelId, Outcome>();

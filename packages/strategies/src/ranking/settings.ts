@@ -2,7 +2,7 @@ import { requireChoice, requireInteger, requireNumber, type TaskOptions } from "
 import { type Period, rowsIn } from "@rankfolio/data";
 import { firstRankableRow, gradedLabels } from "@rankfolio/features";
 import type { ExecutionOptions } from "@rankfolio/nn";
-import { testRows } from "@rankfolio/research";
+import { type Runner, testRows } from "@rankfolio/research";
 import { type SeedOptions, seedsOf } from "../seeds.js";
 import { RANK_MODELS, type RankModelId } from "./catalog.js";
 import { rankInputs } from "./inputs.js";
@@ -24,6 +24,8 @@ export interface RankOptions extends MarketOptions, Period, SeedOptions, Executi
   readonly costBps?: number;
   /** The first date that models learn from. Default: the first with features. */
   readonly trainFrom?: string;
+  /** Where models are fitted: one opened with `strategyModules()`. Default: here, one by one. */
+  readonly runner?: Runner;
 }
 
 /** The options of a run with every default filled in. Plain data. */
@@ -63,7 +65,7 @@ export function planStudy(market: RankMarket, { preset, k, costBps }: RankSettin
   const inputs = rankInputs(market);
   const { prices, volatility, delistings } = inputs;
   const { times } = prices;
-  const { device, threads } = options;
+  const { device, threads, runner } = options;
   const firstRow = Math.max(firstRankableRow(inputs.features("raw")), rowsIn(times, { from: options.trainFrom }).start);
   const rows = testRows(times, { from: options.from, to: options.to, firstRow });
   // Blocks are counted in whole years from here, so a default start stays 1 January, not the first trading day.
@@ -74,5 +76,14 @@ export function planStudy(market: RankMarket, { preset, k, costBps }: RankSettin
     );
   }
   const labels = gradedLabels(prices, { volatility, delistings });
-  return { inputs, labels, preset, firstRow, device, threads, rules: { k, costBps, from, to: times[rows.end - 1] } };
+  return {
+    inputs,
+    labels,
+    preset,
+    firstRow,
+    device,
+    threads,
+    runner,
+    rules: { k, costBps, from, to: times[rows.end - 1] },
+  };
 }

@@ -1,7 +1,7 @@
 import type { TaskOptions } from "@rankfolio/core";
 import type { Labels } from "@rankfolio/features";
 import type { ExecutionOptions } from "@rankfolio/nn";
-import type { WalkForwardResult } from "@rankfolio/research";
+import type { Runner, WalkForwardResult } from "@rankfolio/research";
 import type { FeatureChoice, RankInputs } from "./inputs.js";
 import type { RankPreset } from "./presets.js";
 import type { Smoothing, TradingRules } from "./trading.js";
@@ -15,6 +15,7 @@ export interface Study extends ExecutionOptions {
   readonly rules: TradingRules & { readonly from: string };
   /** The first row that models may learn from. */
   readonly firstRow: number;
+  readonly runner?: Runner;
 }
 
 /** A strategy's out-of-sample scores, with the models that gave them. */

@@ -1,9 +1,11 @@
 import { meanPerformance, type Performance, summarizeBacktest } from "@rankfolio/backtest";
-import { parallelTasks } from "@rankfolio/core";
+import type { TaskOptions } from "@rankfolio/core";
 import type { Bars } from "@rankfolio/data";
 import { engineName } from "@rankfolio/nn";
+import { concurrently, localRunner, type Runner } from "@rankfolio/research";
 import { measureSpeed } from "@rankfolio/stockformer";
-import { runStockFormerSeed, type SeedResult, type SeedTask, type StockFormerRun } from "./run-seed.js";
+import type { SeedResult, SeedTask, StockFormerRun } from "./run-seed.js";
+import { seedTrial } from "./seed-trial.js";
 import {
   type StockFormerChoices,
   type StockFormerModelId,
@@ -12,7 +14,10 @@ import {
 } from "./settings.js";
 import { planStages, sizesOf } from "./stages.js";
 
-export interface StockFormerOptions extends StockFormerChoices, SeedTask {}
+export interface StockFormerOptions extends StockFormerChoices, SeedTask {
+  /** Where the seeds run: one opened with `strategyModules()`, whose `checkpointFolder` replaces `checkpoints`. */
+  readonly runner?: Runner;
+}
 
 /** The figures are means over the runs. */
 export interface StockFormerStrategy {
@@ -32,14 +37,15 @@ export interface StockFormerResult {
 export async function runStockFormer(bars: Bars, options: StockFormerOptions = {}): Promise<StockFormerResult> {
   const settings = stockFormerSettings(bars, options);
   const engine = await engineName(settings);
-  const tasks = parallelTasks(
-    options,
-    settings.seeds.map((seed) => ({ name: `seed ${seed}` })),
-  );
-  const bySeed: SeedResult[] = [];
-  for (const [index, seed] of settings.seeds.entries()) {
-    bySeed.push(await runStockFormerSeed(bars, settings, seed, { ...tasks[index], checkpoints: options.checkpoints }));
-  }
+  const { runner = localRunner({ stockformer: seedTrial(() => options.checkpoints) }) } = options;
+  const run = runner.withData(bars);
+  const parts = settings.seeds.map((seed) => ({
+    name: `seed ${seed}`,
+    // A trial does not name the other seeds, so the journal still answers for it when more are asked for.
+    run: (task: TaskOptions) =>
+      run<SeedResult>({ module: "stockformer", settings: { ...settings, seeds: [seed] }, seed }, task),
+  }));
+  const bySeed = await concurrently(options, parts, runner.gate);
   const strategies = settings.models.map((id) => [id, summarized(bySeed.map((runs) => runs[id] as StockFormerRun))]);
   return { strategies: Object.fromEntries(strategies), settings, engine };
 }

@@ -1,0 +1,1 @@
+export { type OpenRunner, openRunner, type RunnerOptions, type TrialCounts } from "./trials/open.js";

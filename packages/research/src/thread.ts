@@ -1,0 +1,26 @@
+import { receiveMessageOnPort } from "node:worker_threads";
+import type { Packed, Progress } from "@rankfolio/core";
+import { workerData } from "piscina";
+import { runJob } from "./trials/job.js";
+import { loadModules } from "./trials/modules.js";
+import type { ThreadMessage, ThreadSetup } from "./trials/threads.js";
+
+const REPORT_EVERY_MS = 250;
+
+const { urls, checkpointFolder } = workerData as ThreadSetup;
+
+/** What each thread of the pool runs. */
+export default async function runOnThread({ job, data, port }: ThreadMessage): Promise<Packed> {
+  let stopped = false;
+  let due = 0;
+  // Polling needs no turn of the event loop, which a signal would cost after every tree.
+  function onProgress(progress: Progress): void {
+    stopped ||= receiveMessageOnPort(port) !== undefined;
+    if (stopped) throw new Error("The trial was stopped.");
+    if (performance.now() < due) return;
+    port.postMessage(progress);
+    due = performance.now() + REPORT_EVERY_MS;
+  }
+  onProgress({ fraction: 0, stage: "starting" });
+  return runJob(await loadModules(urls), job, data, { onProgress, checkpointFolder });
+}

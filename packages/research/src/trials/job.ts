@@ -1,0 +1,55 @@
+import { createHash } from "node:crypto";
+import { DivergenceError, type Packed, pack, type TaskOptions } from "@rankfolio/core";
+import { moduleNamed, type TrialModule, type TrialRequest, type TrialTask } from "./trial.js";
+
+/** A trial with all else that its result depends on. */
+export interface Job extends TrialRequest {
+  readonly codeHash: string;
+  readonly dataHash: string;
+}
+
+export type Outcome = { readonly value: unknown } | { readonly error: Pick<Error, "name" | "message" | "stack"> };
+
+/** Runs a job to its packed outcome, and hands that to `keep` before any other copy of it is given up. */
+export type Execute = (job: Job, task: TaskOptions, keep: (outcome: Packed) => Promise<void>) => Promise<void>;
+
+/** One of the three places where jobs run. */
+export interface Backend {
+  /** `data` is first read when a job has to run, so a run that the journal answers in full costs nothing here. */
+  withData(data: Packed): Execute;
+  close(): Promise<void>;
+}
+
+export function hashOf({ json, arrays }: Packed): string {
+  return createHash("sha256").update(JSON.stringify(json)).update(arrays).digest("hex");
+}
+
+/** Names a job in the journal and on the queue. */
+export function keyOf({ module, settings, fold, seed, codeHash, dataHash }: Job): string {
+  return hashOf(pack({ module, settings, fold, seed, codeHash, dataHash }));
+}
+
+export async function runJob(
+  modules: ReadonlyMap<string, TrialModule>,
+  { module, settings, fold, seed }: Job,
+  data: unknown,
+  task: TrialTask,
+): Promise<Packed> {
+  const run = moduleNamed(modules, module);
+  try {
+    return pack({ value: (await run({ module, settings, fold, seed, data } as never, task)) ?? null });
+  } catch (thrown) {
+    const { name, message, stack } = thrown instanceof Error ? thrown : new Error(String(thrown));
+    return pack({ error: { name, message, stack } });
+  }
+}
+
+const ERRORS = new Map<string, new (message: string) => Error>(
+  Object.entries({ DivergenceError, RangeError, TypeError }),
+);
+
+export function resultOf(outcome: Outcome): unknown {
+  if ("value" in outcome) return outcome.value;
+  const { name, message } = outcome.error;
+  throw Object.assign(new (ERRORS.get(name) ?? Error)(message), outcome.error);
+}

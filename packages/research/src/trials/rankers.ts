@@ -1,0 +1,97 @@
+import {
+  type FittedRanker,
+  type LabelledLists,
+  type ModelRecord,
+  predictFinite,
+  type Ranker,
+  recordOf,
+  subtask,
+} from "@rankfolio/core";
+import { type Evaluation, withPruning } from "../pruning.js";
+import { type SearchPlan, search } from "../search.js";
+import type { Grid } from "../tpe.js";
+import { type Objective, requireValidation, type TunedModel, tunedModel, validationNdcg } from "../tuned.js";
+import type { Runner, TrialModule, TrialRequest } from "./trial.js";
+
+interface FitData {
+  readonly train: LabelledLists;
+  readonly validation?: LabelledLists;
+}
+
+interface FitSettings<Options> {
+  readonly options: Options;
+  /** Present in a search, whose trials send back a score in place of a model that may be large. */
+  readonly lossLimits?: readonly number[];
+}
+
+/** The module behind `rankerOn` and `tunedOn`. Its models need a `record` method. `reportLoss` is as in `tuned`. */
+export function rankerTrial<Options>(
+  build: (settings: Options, trial: { readonly seed: number; readonly reportLoss?: (loss: number) => void }) => Ranker,
+  objective: Objective = validationNdcg,
+): TrialModule<FitSettings<Options>, FitData> {
+  return async ({ settings: { options, lossLimits }, seed, data: { train, validation } }, { signal, onProgress }) => {
+    const task = { signal, onProgress, validation };
+    if (!lossLimits) return recordOf(await build(options, { seed }).fit(train, task));
+    requireValidation(validation);
+    return withPruning(lossLimits, async (reportLoss) => {
+      const model = await build(options, { seed, reportLoss }).fit(train, task);
+      return { score: objective(await predictFinite(model, validation), validation), value: null };
+    });
+  };
+}
+
+export interface RankerTrialOptions {
+  /** The name of a module that `rankerTrial` made. */
+  readonly module: string;
+  readonly settings?: object;
+  readonly seed?: number;
+  /** Turns the model's record back into the model. */
+  readonly restore: (record: ModelRecord) => FittedRanker;
+}
+
+/** A ranker whose fit is one trial on a runner. */
+export function rankerOn(runner: Runner, options: RankerTrialOptions): Ranker {
+  return {
+    async fit(train, { validation, ...task } = {}): Promise<FittedRanker> {
+      const run = runner.withData({ train, validation });
+      return options.restore(await run(fitRequest(options, train), task));
+    },
+  };
+}
+
+/** `tuned` on a runner: each point of the grid joins `settings` in a trial, and the best is fitted once more. */
+export function tunedOn<const G extends Grid>(
+  runner: Runner,
+  options: RankerTrialOptions & SearchPlan<G>,
+): Ranker<TunedModel<G>> {
+  const { grid, trials, seed, lagTrials } = options;
+  const at = (point: object): RankerTrialOptions => ({ ...options, settings: { ...options.settings, ...point } });
+  return {
+    async fit(train, { validation, ...task } = {}): Promise<TunedModel<G>> {
+      requireValidation(validation);
+      const run = runner.withData({ train, validation });
+      const searching = trials / (trials + 1);
+      const result = await search({
+        ...subtask(task, 0, searching),
+        grid,
+        trials,
+        seed,
+        lagTrials,
+        concurrency: runner.concurrency,
+        evaluate: (point, { lossLimits, ...trialTask }) =>
+          run<Evaluation<null>>(fitRequest(at(point), train, lossLimits), trialTask),
+      });
+      const best = at(result.best.settings);
+      const record = await run<ModelRecord>(fitRequest(best, train), subtask(task, searching, 1, "best trial"));
+      return tunedModel(result, rankerOn(runner, best), options.restore(record));
+    },
+  };
+}
+
+function fitRequest(
+  { module, settings = {}, seed = 0 }: RankerTrialOptions,
+  { rows }: LabelledLists,
+  lossLimits?: readonly number[],
+): TrialRequest<FitSettings<object>> {
+  return { module, settings: { options: settings, lossLimits }, fold: `rows ${rows[0]}-${rows.at(-1)}`, seed };
+}

@@ -1,0 +1,87 @@
+import { MessageChannel, type MessagePort } from "node:worker_threads";
+import { type Packed, type TaskOptions, unpack } from "@rankfolio/core";
+import { Piscina } from "piscina";
+import type { Backend, Job } from "./job.js";
+import { RunnerError } from "./trial.js";
+
+/** What a thread is started with. */
+export interface ThreadSetup {
+  readonly urls: readonly string[];
+  readonly checkpointFolder?: string;
+}
+
+export interface ThreadMessage {
+  readonly job: Job;
+  readonly data: unknown;
+  /** Carries progress from the thread, and a word to stop to it. */
+  readonly port: MessagePort;
+}
+
+const GRACE_MS = 5000;
+
+/** Runs jobs on up to `threads` threads, which start when they are first needed. */
+export function threadBackend(threads: number, setup: ThreadSetup): Backend {
+  const pool = new Piscina<ThreadMessage, Packed>({
+    filename: import.meta.resolve("#research/thread"),
+    workerData: setup,
+    minThreads: 0,
+    maxThreads: threads,
+    idleTimeout: Infinity,
+    closeTimeout: GRACE_MS,
+  });
+  // Each failure also rejects the job that it hit, and a close that times out goes on to end the threads.
+  pool.on("error", () => {});
+
+  function run(job: Job, data: unknown, { signal, onProgress }: TaskOptions): Promise<Packed> {
+    signal?.throwIfAborted();
+    const { port1: port, port2: far } = new MessageChannel();
+    return new Promise<Packed>((resolve, reject) => {
+      // The pool's own abort ends the thread, which can crash the process if native code is running.
+      const stop = (reason: unknown): void => {
+        port.postMessage("stop");
+        reject(reason);
+      };
+      const onAbort = (): void => stop(signal?.reason);
+      signal?.addEventListener("abort", onAbort);
+      port.on("message", (progress) => {
+        try {
+          if (!signal?.aborted) onProgress?.(progress);
+        } catch (error) {
+          stop(error);
+        }
+      });
+      pool
+        .run({ job, data, port: far }, { transferList: [far] as never })
+        .then(resolve, (cause) => reject(new RunnerError(`A thread failed in ${job.module}: ${cause.message}`)))
+        .finally(() => {
+          signal?.removeEventListener("abort", onAbort);
+          port.removeAllListeners("message").close();
+        });
+    });
+  }
+
+  return {
+    withData(packed) {
+      let source: Packed | undefined = packed;
+      let data: unknown;
+      return async (job, task, keep) => {
+        if (source) data = inSharedMemory(unpack(source));
+        source = undefined;
+        await keep(await run(job, data, task));
+      };
+    },
+    close: () => pool.close({ force: true }),
+  };
+}
+
+/** A copy whose typed arrays reach any thread without being copied again. */
+function inSharedMemory(value: unknown): unknown {
+  if (value === null || typeof value !== "object") return value;
+  if (Array.isArray(value)) return value.map(inSharedMemory);
+  if (!ArrayBuffer.isView(value)) {
+    return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, inSharedMemory(item)]));
+  }
+  const shared = new SharedArrayBuffer(value.byteLength);
+  new Uint8Array(shared).set(new Uint8Array(value.buffer, value.byteOffset, value.byteLength));
+  return new (value.constructor as new (buffer: SharedArrayBuffer) => unknown)(shared);
+}
