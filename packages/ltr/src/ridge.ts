@@ -11,6 +11,7 @@ import {
   requirePositive,
 } from "@rankfolio/core";
 import { applyScaler, fitScaler, type Scaler } from "@rankfolio/features";
+import { requireFiniteTargets, requireLearnable } from "./checks.js";
 
 export interface RidgeOptions {
   /** Minimises the mean squared error plus this times the squared coefficients. Default 0.01. */
@@ -33,7 +34,8 @@ export function ridge({ penalty = 0.01 }: RidgeOptions = {}): Ranker<FittedRidge
   return {
     async fit(train: LabelledLists, task: FitOptions = {}): Promise<FittedRidge> {
       const { featureNames, features, targets } = train;
-      if (itemCount(train) === 0) throw new RangeError("ridge: there are no items to learn from.");
+      requireLearnable("ridge", train);
+      requireFiniteTargets("ridge", train);
       await reportProgress(task, 0, "fitting");
       const scaler = fitScaler(features, featureNames.length, { ddof: 0 });
       const intercept = targets.reduce((total, target) => total + target, 0) / targets.length;

@@ -50,6 +50,7 @@ export function reranked(base: Ranker, options: RerankOptions = {}): Ranker<Rera
   const { endLength = 6, trainOn = "out-of-fold", folds = 3, fittedBase, seed = 0 } = options;
   requireInteger("reranked: endLength", endLength, 2);
   requireInteger("reranked: folds", folds, 2);
+  requireInteger("reranked: seed", seed, 0);
   requireChoice("reranked: trainOn", trainOn, ["out-of-fold", "in-sample"]);
   return {
     async fit(train, fitOptions = {}): Promise<RerankedModel> {

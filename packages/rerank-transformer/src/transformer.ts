@@ -38,6 +38,9 @@ export function transformer(options: TransformerOptions): RankingNetwork {
   for (const [name, value] of Object.entries({ inputWidth, modelWidth, layers, heads, feedForwardWidth })) {
     requireInteger(`${MODEL}: ${name}`, value, 1);
   }
+  if (modelWidth % heads !== 0) {
+    throw new RangeError(`${MODEL}: ${heads} heads cannot share a modelWidth of ${modelWidth} equally.`);
+  }
   requireDropout(`${MODEL}: dropout`, dropout);
   return {
     name: MODEL,

@@ -1,6 +1,7 @@
-import { type LabelledLists, type Ranker, requireFeatures, requireInteger } from "@rankfolio/core";
+import { type LabelledLists, type Ranker, reportProgress, requireFeatures, requireInteger } from "@rankfolio/core";
 import { fitScaler } from "@rankfolio/features";
 import { checkTrainingOptions, type Examples, type TrainingOptions, trainNetwork } from "@rankfolio/nn";
+import { requireFiniteTargets, requireLearnable } from "../checks.js";
 import { type LabelInput, type ListInput, labelledExamples, listShapes, longestList, scaleLists } from "./examples.js";
 import { type FittedNetwork, fittedNetwork, type RankingNetwork, scoresOf } from "./fitted.js";
 import type { ListLoss } from "./losses.js";
@@ -26,6 +27,8 @@ export function networkRanker(network: RankingNetwork, options: NetworkRankerOpt
   return {
     async fit(train, { validation, signal, onProgress } = {}): Promise<FittedNetwork> {
       const { featureNames } = train;
+      requireLearnable(name, train);
+      requireFiniteTargets(name, train);
       if (validation) requireFeatures(name, featureNames, validation);
       const scaler = fitScaler(train.features, featureNames.length, { ddof: 0 });
       const examplesOf = (lists: LabelledLists): Examples<ListInput | LabelInput> =>
@@ -41,6 +44,7 @@ export function networkRanker(network: RankingNetwork, options: NetworkRankerOpt
         train: examplesOf(train),
         validation: validation && examplesOf(validation),
       });
+      await reportProgress({ signal, onProgress }, 1, "done");
       return fittedNetwork(network, { ...trained, featureNames, scaler }, training);
     },
   };
