@@ -26,8 +26,13 @@ function fillNormal(target: Float32Array, key: number): void {
   }
 }
 
+/** A value is dropped if its 16 random bits fall below this. */
+export function dropoutThreshold(rate: number): number {
+  return Math.round(rate * HALF_WORD);
+}
+
 function fillDropout(target: Float32Array, key: number, rate: number): void {
-  const threshold = Math.round(rate * HALF_WORD);
+  const threshold = dropoutThreshold(rate);
   // Masks are large, so one hash serves two values, and a table takes the place of a branch that cannot be predicted.
   const keptOrDropped = Float32Array.of(1 / (1 - rate), 0);
   for (let index = 0; index < target.length; index += 2) {

@@ -138,6 +138,74 @@ export const operationProgram = (operation: (typeof operations)[string]): nn.Pro
   },
 });
 
+const drawn = (scope: nn.Scope, name: string, shape: nn.Shape) =>
+  scope.parameter(name, shape, (random) => random.normal());
+
+/** Programs that reach what small operations do not: long sums, wide joins, noise, and state that moves. */
+export const programs: Record<string, nn.ProgramDefinition> = {
+  "reductions of every extent": {
+    inputs: { x: [1280, 3, 7] },
+    compute: (_, { x }) => ({
+      all: tf.mean(x),
+      columns: tf.sum(x, 0),
+      rows: tf.max(x, -1),
+      longRows: tf.min(tf.reshape(x, [5, -1]), -1),
+      middle: tf.mean(tf.reshape(x, [4, 96, 70]), 1),
+      primeCount: tf.sum(tf.slice(x, 0, 1279), 0),
+      softmax: tf.softmax(tf.reshape(x, [-1, 320])),
+    }),
+  },
+  "Adam on 600 parameters": {
+    inputs: { x: [2] },
+    compute(scope, { x }) {
+      const { loss, gradients } = nn.differentiate(scope.at("net"), () => {
+        const rows = Array.from({ length: 600 }, (_, index) => drawn(scope.at("net"), `w${index}`, [2]));
+        return { loss: tf.sum(tf.sin(tf.mul(tf.stack(rows), x))) };
+      });
+      nn.adam(scope.at("adam"), gradients, { learningRate: 0.1, epsilon: 1e-3 });
+      return { loss };
+    },
+  },
+  "a chain of 500 operations": {
+    inputs: { x: [5] },
+    compute: (_, { x }) => ({ y: Array.from({ length: 250 }).reduce((y: nn.Tensor) => tf.cos(tf.mul(y, 0.9)), x) }),
+  },
+  "noise of an odd length": {
+    inputs: {},
+    compute: (scope) => ({
+      normal: scope.normal([3, 333]),
+      dropped: nn.dropout(scope.withTraining(true), tf.ones([999]), 0.3),
+    }),
+  },
+  "states that swap, rotate and are read after they change": {
+    inputs: { x: [3, 3] },
+    compute(scope, { x }) {
+      const [a, b, c] = ["a", "b", "c"].map((name) => drawn(scope, name, [3, 3]));
+      const total = scope.state("total", [3, 3]);
+      scope.assign("a", b);
+      scope.assign("b", a);
+      scope.assign("c", tf.add(tf.transpose(c), x));
+      scope.assign("total", tf.add(tf.matMul(a, total), drawn(scope, "c", [3, 3])));
+      return { a, total, x };
+    },
+  },
+  "an update of one parameter among others": {
+    inputs: { x: [3] },
+    compute(scope, { x }) {
+      const [a, b, c] = ["a", "b", "c"].map((name) => drawn(scope.at("net"), name, [3]));
+      scope.at("net").assign("b", tf.add(tf.mul(a, x), tf.mul(b, tf.reverse(c))));
+      return {};
+    },
+  },
+  "rows gathered from a table": {
+    inputs: { x: [7] },
+    compute(scope, { x }) {
+      const rows = tf.cast(tf.minimum(tf.mul(tf.abs(x), 3), 4), "int32");
+      return { rows: tf.gather(drawn(scope, "table", [5, 2, 3]), rows) };
+    },
+  },
+};
+
 export const encoderInputs = { items: [3, 5, 4], targets: [3, 5] };
 
 /** A listwise loss on a masked two-head encoder with dropout. */
@@ -174,4 +242,12 @@ export function runSteps(definition: nn.ProgramDefinition, steps: number, option
       results.push(await program.run(randomInputs(definition.inputs, step), step));
     return { results, weights: await executor.read() };
   });
+}
+
+/** The largest gap from eager TensorFlow.js, over the results of each step and the state after the last. */
+export async function gapFromEager(definition: nn.ProgramDefinition, steps: number, device: nn.Device) {
+  const compiled = await runSteps(definition, steps, { device });
+  const eager = await runSteps(definition, steps, { device: "tfjs" });
+  const gaps = compiled.results.map((results, step) => largestGap(results, eager.results[step]));
+  return Math.max(...gaps, largestGap(valuesOf(compiled.weights), valuesOf(eager.weights)));
 }

@@ -5,9 +5,11 @@ import {
   encoderInputs,
   encoderLoss,
   encoderStep,
+  gapFromEager,
   largestGap,
   operationProgram,
   operations,
+  programs,
   randomInputs,
   runSteps,
   valuesOf,
@@ -16,9 +18,11 @@ import {
 nn.tf.enableProdMode();
 
 test.each(Object.entries(operations))("%s and its gradients equal eager TensorFlow.js's", async (_, operation) => {
-  const compiled = await runSteps(operationProgram(operation), 1);
-  const eager = await runSteps(operationProgram(operation), 1, { device: "tfjs" });
-  expect(largestGap(compiled.results[0], eager.results[0])).toBeLessThan(1e-5);
+  expect(await gapFromEager(operationProgram(operation), 1, "cpu")).toBeLessThan(1e-5);
+});
+
+test.each(Object.entries(programs))("three runs of %s equal eager TensorFlow.js's", async (_, program) => {
+  expect(await gapFromEager(program, 3, "cpu")).toBeLessThan(1e-5);
 });
 
 test("an encoder's loss, every gradient and its weights after 20 steps equal eager TensorFlow.js's", async () => {

@@ -1,7 +1,7 @@
 import type { Program, ProgramDefinition } from "../program.js";
 import type { Weights } from "../weights.js";
 
-export const DEVICES = ["cpu", "tfjs"] as const;
+export const DEVICES = ["cpu", "webgpu", "cuda", "tfjs"] as const;
 
 export type Device = (typeof DEVICES)[number];
 

@@ -20,7 +20,7 @@ export interface GraphRunner {
 /** Traces each program once, and packs its parameters into flat blocks on the runner. */
 export class GraphExecutor implements Executor {
   readonly engine: string;
-  readonly #runner: GraphRunner;
+  #open: GraphRunner | undefined;
   readonly #seed: number | undefined;
   readonly #waiting: Map<string, StoredTensor>;
   readonly #blocks: Block[] = [];
@@ -28,7 +28,7 @@ export class GraphExecutor implements Executor {
 
   constructor(runner: GraphRunner, { seed, weights = {} }: ExecutorOptions) {
     this.engine = runner.engine;
-    this.#runner = runner;
+    this.#open = runner;
     this.#seed = seed;
     this.#waiting = new Map(Object.entries(weights));
   }
@@ -38,10 +38,11 @@ export class GraphExecutor implements Executor {
   ): Promise<Program<Input, Output>> {
     const { graph, declarations } = trace(definition as ProgramDefinition);
     for (const group of this.#newGroups(declarations)) await this.#addBlock(group);
-    const program = await this.#runner.load(packState(graph, this.#blocks));
+    const program = await this.#requireOpen().load(packState(graph, this.#blocks));
     const drawsNoise = graph.nodes.some(({ op }) => op === "noise");
     return {
-      async run(inputs, seed) {
+      run: async (inputs, seed) => {
+        this.#requireOpen();
         requireInputs(definition.inputs, inputs);
         if (drawsNoise) requireNoiseSeed(seed);
         return program.run(inputs, seed);
@@ -54,7 +55,7 @@ export class GraphExecutor implements Executor {
     for (const block of this.#blocks) {
       const wanted = block.members.filter(({ name }) => isWanted(name, prefixes));
       if (wanted.length === 0) continue;
-      const values = await this.#runner.readState(block.name);
+      const values = await this.#requireOpen().readState(block.name);
       for (const { name, shape, start } of wanted)
         weights[name] = { shape, values: values.slice(start, start + sizeOf(shape)) };
     }
@@ -70,14 +71,22 @@ export class GraphExecutor implements Executor {
     for (const block of this.#blocks) {
       const replaced = block.members.filter(({ name }) => Object.hasOwn(weights, name));
       if (replaced.length === 0) continue;
-      const values = (await this.#runner.readState(block.name)).slice();
+      const values = (await this.#requireOpen().readState(block.name)).slice();
       for (const { name, start } of replaced) values.set(weights[name].values, start);
-      await this.#runner.writeState(block.name, values);
+      await this.#requireOpen().writeState(block.name, values);
     }
   }
 
-  release(): Promise<void> {
-    return this.#runner.release();
+  async release(): Promise<void> {
+    const runner = this.#open;
+    this.#open = undefined;
+    await runner?.release();
+  }
+
+  /** A released runner would read and write freed memory. */
+  #requireOpen(): GraphRunner {
+    if (this.#open) return this.#open;
+    throw new Error("The executor has been released.");
   }
 
   /** New parameters share a block with those under the same top-level name, in the order that optimisers use. */
@@ -103,7 +112,7 @@ export class GraphExecutor implements Executor {
     group.forEach(([path, declaration], index) => {
       values.set(firstValues(path, declaration, this.#waiting.get(path), this.#seed), block.members[index].start);
     });
-    await this.#runner.writeState(block.name, values);
+    await this.#requireOpen().writeState(block.name, values);
     this.#blocks.push(block);
     for (const [path, shape] of shapes) {
       this.#shapes.set(path, shape);

@@ -1,5 +1,5 @@
 import type { Noise } from "../noise.js";
-import type { Shape } from "./shape.js";
+import { type Shape, sizeOf } from "./shape.js";
 
 export const UNARY_OPS = [
   "neg",
@@ -66,6 +66,8 @@ export type GraphNode = Operation & {
   readonly operands: readonly GraphNode[];
 };
 
+export type NodeOf<Op extends GraphNode["op"]> = GraphNode & { readonly op: Op };
+
 /** One run of a program, as every executor reads it. */
 export interface Graph {
   /** Each follows its operands, and each is needed. */
@@ -81,4 +83,10 @@ export function graphOf(outputs: Graph["outputs"], updates: Graph["updates"]): G
   // A set's iterator also visits what is added on the way.
   for (const node of needed) for (const operand of node.operands) needed.add(operand);
   return { nodes: [...needed].sort((a, b) => a.id - b.id), outputs, updates };
+}
+
+/** A reduction's operand, seen as [outer, count, inner] with `count` the axis that is reduced. */
+export function extentsOf({ axes, shape, operands }: NodeOf<"reduce">): [outer: number, count: number, inner: number] {
+  const outer = sizeOf(shape.slice(0, axes[0]));
+  return [outer, sizeOf(operands[0].shape) / sizeOf(shape), sizeOf(shape) / outer];
 }

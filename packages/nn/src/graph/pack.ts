@@ -1,5 +1,6 @@
 import { GraphBuilder } from "./builder.js";
 import { type Graph, type GraphNode, graphOf } from "./graph.js";
+import { rewrite } from "./rewrite.js";
 import { type Shape, sizeOf } from "./shape.js";
 
 /** Named values that are stored end to end, so that a run moves and updates one array instead of many. */
@@ -34,24 +35,18 @@ export function packState(graph: Graph, blocks: readonly Block[]): Graph {
     for (const member of members) before.set(member.name, builder.slice(whole, 0, member.start, sizeOf(member.shape)));
   }
 
-  const copies = new Map<GraphNode, GraphNode>();
-  const copyOf = (node: GraphNode): GraphNode => copies.get(node) as GraphNode;
-  for (const node of graph.nodes) {
-    const stored = node.op === "state" && before.get(node.name);
-    copies.set(
-      node,
-      stored ? builder.reshape(stored, node.shape) : builder.add(node, node.shape, node.operands.map(copyOf)),
-    );
-  }
+  const stored = (node: GraphNode): GraphNode | undefined =>
+    node.op === "state" ? builder.reshape(before.get(node.name) as GraphNode, node.shape) : undefined;
+  const copy = rewrite(graph, stored, builder);
 
   const updates = new Map<string, GraphNode>();
   for (const { name, members } of blocks) {
     if (!members.some((member) => graph.updates.has(member.name))) continue;
     const parts = members.map((member) => {
-      const update = graph.updates.get(member.name);
-      return update ? builder.reshape(copyOf(update), [sizeOf(member.shape)]) : (before.get(member.name) as GraphNode);
+      const update = copy.updates.get(member.name);
+      return update ? builder.reshape(update, [sizeOf(member.shape)]) : (before.get(member.name) as GraphNode);
     });
     updates.set(name, builder.concat(parts, 0));
   }
-  return graphOf(new Map([...graph.outputs].map(([name, node]) => [name, copyOf(node)])), updates);
+  return graphOf(copy.outputs, updates);
 }

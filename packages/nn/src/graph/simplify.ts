@@ -1,8 +1,6 @@
 import type { GraphBuilder } from "./builder.js";
-import { BINARY_OPS, type GraphNode, UNARY_OPS } from "./graph.js";
+import { BINARY_OPS, type GraphNode, type NodeOf, UNARY_OPS } from "./graph.js";
 import { broadcastShape, sameShape, sizeOf } from "./shape.js";
-
-type NodeOf<Op extends GraphNode["op"]> = GraphNode & { readonly op: Op };
 
 const ELEMENTWISE: ReadonlySet<string> = new Set([...UNARY_OPS, ...BINARY_OPS, "select"]);
 

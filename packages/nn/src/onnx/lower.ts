@@ -1,5 +1,4 @@
-import type { Graph, GraphNode } from "../graph/graph.js";
-import { sizeOf } from "../graph/shape.js";
+import { extentsOf, type Graph, type GraphNode } from "../graph/graph.js";
 import { DATA_TYPES, OnnxModel } from "./model.js";
 
 /** The nodes whose values are fed to an ONNX model. */
@@ -43,6 +42,12 @@ function lower(model: OnnxModel, node: GraphNode, operands: readonly string[]): 
     case "greaterEqual":
     case "equal":
       return cast(model.node(COMPARISONS[node.op], operands), "float");
+    case "sign": {
+      // The WebGPU provider has no Sign.
+      const zero = model.floats(Float32Array.of(0), []);
+      const [above, below] = ["Greater", "Less"].map((test) => cast(model.node(test, [x, zero]), "float"));
+      return model.node("Sub", [above, below]);
+    }
     case "select":
       return model.node("Where", operands.with(0, cast(x, "bool")));
     case "reduce":
@@ -74,9 +79,7 @@ function lowerReduction(model: OnnxModel, node: GraphNode & { op: "reduce" }, x:
     return model.node(reduction === "max" ? "ReduceMax" : "ReduceMin", [x], { axes });
   }
   // ONNX Runtime's matrix products are several times as fast as its sums.
-  const outer = sizeOf(shape.slice(0, axes[0]));
-  const inner = sizeOf(shape) / outer;
-  const count = sizeOf(node.operands[0].shape) / sizeOf(shape);
+  const [outer, count, inner] = extentsOf(node);
   const weights = new Float32Array(count).fill(reduction === "mean" ? 1 / count : 1);
   const reshape = (value: string, to: readonly number[]): string => model.node("Reshape", [value, model.integers(to)]);
   const product =

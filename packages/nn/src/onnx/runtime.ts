@@ -1,7 +1,7 @@
 import type * as Onnx from "onnxruntime-web";
 
 export interface OnnxRuntime {
-  readonly name: "onnxruntime-node" | "onnxruntime-web";
+  readonly name: string;
   readonly api: typeof Onnx;
 }
 
