@@ -1,18 +1,10 @@
-import { readFileSync } from "node:fs";
 import { defineConfig } from "tsup";
+import manifest from "./package.json" with { type: "json" };
+import { ENTRY_POINTS, sourceOf } from "./scripts/entry-points.js";
 
-const manifest = JSON.parse(readFileSync("package.json", "utf8"));
-const subpaths = Object.keys(manifest.exports).map((key) => key.slice(2));
-
-/** `data` is built from packages/data/src/index.ts, and `data/node` from packages/data/src/node.ts. */
-function sourceOf(subpath: string): string {
-  const [name, file = "index"] = subpath.split("/");
-  return `packages/${name}/src/${file}.ts`;
-}
-
-const entriesOf = (names: string[]): Record<string, string> =>
+const entriesOf = (names: readonly string[]): Record<string, string> =>
   Object.fromEntries(names.map((name) => [name, sourceOf(name)]));
-const libraries = entriesOf(subpaths);
+const libraries = entriesOf(ENTRY_POINTS);
 // Threads load these by URL, so each must be a file of its own.
 const loadedByUrl = entriesOf(Object.keys(manifest.imports).map((key) => key.slice(1)));
 
