@@ -89,7 +89,7 @@ async function runRounds<Observation>(
     const means = { criticLoss: 0, actorLoss: 0, entropy: 0, temperature: 0 };
     for (; taken < end; taken++) {
       if (performance.now() >= reportDue) {
-        await reportProgress(options, taken / steps, `step ${taken}`);
+        await reportProgress(options, Math.max(0, taken - randomSteps) / (steps - randomSteps), `step ${taken}`);
         reportDue = performance.now() + REPORT_EVERY_MS;
       }
       const { observation } = episodes;

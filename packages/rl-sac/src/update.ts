@@ -20,7 +20,7 @@ export interface Agent {
 export const MEASURES = ["criticLoss", "actorLoss", "entropy", "temperature"] as const;
 export type Measure = (typeof MEASURES)[number];
 
-export const OPTIMIZERS = "optimizers";
+const OPTIMIZERS = "optimizers";
 const LOG_DEVIATION_RANGE = [-20, 2] as const;
 const SQUASH_FLOOR = 1e-6;
 
@@ -49,14 +49,28 @@ export function squashedSample(
   return { action, logProbability: tf.sum(tf.sub(gaussian, tf.log(slope)), -1) };
 }
 
-/** The reward, plus the discounted value and entropy of what follows. */
-export function softTargets(agent: Agent, { reward, continues, nextInputs }: Transitions, temperature: Tensor): Tensor {
+function softTargets(agent: Agent, batch: Transitions, temperature: Tensor): Tensor {
+  const { reward, continues, nextInputs } = batch;
   const encoded = encode(agent, nextInputs);
   const { action, logProbability } = sample(agent, encoded, nextInputs);
+  tf.util.assertShapesMatch(action.shape, batch.action.shape, "The actor must give one number for each action:");
   const features = criticFeatures(agent, encoded, nextInputs);
   const value = tf.minimum(...twinValues(agent, PARTS.targets, features, action, nextInputs));
-  const softValue = tf.sub(value, tf.mul(temperature, logProbability));
-  return tf.add(reward, tf.mul(tf.mul(continues, agent.settings.discount), softValue));
+  return softReturn({ reward, continues, value, temperature, logProbability }, agent.settings.discount);
+}
+
+/** The reward, plus the discounted value and entropy of what follows. */
+export function softReturn(
+  {
+    reward,
+    continues,
+    value,
+    temperature,
+    logProbability,
+  }: Tensors<"reward" | "continues" | "value" | "temperature" | "logProbability">,
+  discount: number,
+): Tensor {
+  return tf.add(reward, tf.mul(tf.mul(continues, discount), tf.sub(value, tf.mul(temperature, logProbability))));
 }
 
 export function updateCritics(

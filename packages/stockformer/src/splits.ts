@@ -22,10 +22,11 @@ export function checkSplits(splits: Splits, times: readonly string[], firstRow: 
     requireInteger(`splits.${name}.start`, start, 0, times.length);
     requireInteger(`splits.${name}.end`, end, 0, times.length);
     const earlier = named[index - 1];
-    if (earlier && start < earlier.end) {
+    const earlierEnd = earlier ? Math.max(earlier.start, earlier.end) : 0;
+    if (start < earlierEnd) {
       throw new RangeError(
         `The splits overlap: the ${NAMES[name]} period starts on ${dateOf(start)}, but the ${NAMES[earlier.name]} ` +
-          `period runs to ${dateOf(earlier.end - 1)}. Training comes first, then validation, then the test.`,
+          `period runs to ${dateOf(earlierEnd - 1)}. Training comes first, then validation, then the test.`,
       );
     }
   });

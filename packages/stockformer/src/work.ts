@@ -99,6 +99,6 @@ function windowsWork({ schedule, assetsPerDay = Infinity }: WindowSettings, size
 
 /** The first layers of the actor, the critics and the targets are passed through about 13 times in an update. */
 function sacWork({ sac, hiddenWidths }: ReinforcementSettings, stateSize: number, perObservation: number): number {
-  const { steps, batchSize } = completeSacSettings(sac, 1);
-  return steps * batchSize * (perObservation + 13 * stateSize * (hiddenWidths[0] ?? 1));
+  const { steps, randomSteps, batchSize } = completeSacSettings(sac, 1);
+  return (steps - randomSteps) * batchSize * (perObservation + 13 * stateSize * (hiddenWidths[0] ?? 1));
 }

@@ -1,24 +1,31 @@
-import { join } from "node:path";
+import { basename, join } from "node:path";
 import { summarizeBacktest } from "@rankfolio/backtest";
+import { subtask } from "@rankfolio/core";
 import { saveRecord } from "@rankfolio/core/node";
 import { type Bars, type ReadOptions, syntheticMarket } from "@rankfolio/data";
 import { readBars } from "@rankfolio/data/node";
 import { formatFigure, textTable } from "@rankfolio/report";
 import {
+  auditStockFormer,
   estimateStockFormerSeconds,
   runStockFormer,
   STOCKFORMER_MODELS,
   type StockFormerOptions,
   type StockFormerResult,
+  stockFormerDiagnostics,
 } from "@rankfolio/strategies";
 import { Command, Option } from "commander";
 import { addReadOptions, addRunOptions, parseNumber, type RunFlags, readOptionsOf } from "../options.js";
-import { print, printJson, printNotes, printTables } from "../print.js";
+import { present } from "../output.js";
+import { printNotes } from "../print.js";
+import { withProgress } from "../progress.js";
 import { withRunner } from "../runner.js";
 
 interface StockFormerFlags extends RunFlags, ReadOptions, Omit<StockFormerOptions, keyof RunFlags> {
   readonly data?: string;
 }
+
+const SYNTHETIC = "a synthetic market with a planted trend. Its figures say nothing of real markets.";
 
 export function stockFormerCommand(): Command {
   const command = new Command("stockformer")
@@ -54,22 +61,30 @@ async function stockFormer(flags: StockFormerFlags): Promise<void> {
   const { times, symbols } = bars.close;
   const period = { from: times[splits.test.start], to: times[splits.test.end - 1] };
   const bySeed = figuresBySeed(result);
-  if (flags.json) return printJson(strategies, { bySeed, period, settings, engine });
-
   const seedText = seeds.length > 1 ? `mean of ${seeds.length} seeds` : `seed ${seeds[0]}`;
-  print(`${symbols.length} assets, ${period.from} to ${period.to}, ${flags.preset} preset, ${seedText}, ${engine}`);
-  printTables(strategies, {
-    published: "As published: traded at the close that gave the signal, free of costs",
-    tradable: `As tradable: at the next open, after ${terms.costBps} bp a trade`,
-  });
-  if (seeds.length === 1) return;
   const rows = Object.entries(bySeed).map(([id, runs]) => [id, ...runs.map((run) => formatFigure(run.sharpe, 3))]);
-  print(`\nTradable Sharpe ratio by seed\n${textTable(["strategy", ...seeds.map(String)], rows)}`);
+  const seedTable = `Tradable Sharpe ratio by seed\n${textTable(["strategy", ...seeds.map(String)], rows)}`;
+  await present(flags, {
+    title: "StockFormer and its baselines",
+    headline: `${symbols.length} assets, ${period.from} to ${period.to}, ${flags.preset} preset, ${seedText}, ${engine}`,
+    protocols: {
+      published: "As published: traded at the close that gave the signal, free of costs",
+      tradable: `As tradable: at the next open, after ${terms.costBps} bp a trade`,
+    },
+    performance: strategies,
+    appendix: seeds.length > 1 ? seedTable : undefined,
+    audit: await withProgress((task) =>
+      auditStockFormer(result, bars, { ...subtask(task, 0, 1, "audit"), refit: flags.auditRefit }),
+    ),
+    notes: [flags.data === undefined ? `Data: ${SYNTHETIC}` : `Data: ${basename(flags.data)}.`],
+    details: { bySeed, period, settings, engine },
+    diagnostics: () => stockFormerDiagnostics(result),
+  });
 }
 
 async function loadBars(flags: StockFormerFlags): Promise<Bars> {
   if (flags.data === undefined) {
-    printNotes(["No --data: using a synthetic market with a planted trend. Its figures say nothing of real markets."]);
+    printNotes([`No --data: using ${SYNTHETIC}`]);
     return syntheticMarket({ seed: 0 });
   }
   const { bars, notes } = await readBars(flags.data, readOptionsOf(flags));

@@ -18,10 +18,13 @@ export interface StockFormerRecord extends Traded, TrainedTrader {
 /** About this share of the work goes to running the forecast branches over every day. */
 const READING_SHARE = 0.2;
 
-export function checkAgent(settings: AgentSettings): void {
+export function checkAgent(settings: AgentSettings, width: number): void {
   requireChoice("agent.policy", settings.policy, ["shared", "paper"]);
   requireChoice("agent.fusion", settings.fusion, ["attention", "average"]);
   requireInteger("agent.fusionHeads", settings.fusionHeads, 1);
+  if (width % settings.fusionHeads !== 0) {
+    throw new RangeError(`agent: ${settings.fusionHeads} fusion heads cannot share a width of ${width} equally.`);
+  }
   checkReinforcement("agent", settings);
 }
 
@@ -33,11 +36,11 @@ export async function trainAgent(
   task: TaskOptions = {},
 ): Promise<StockFormerRecord> {
   const { market, terms } = training;
-  checkAgent(settings);
   const given = [branches.long, branches.short, branches.relation].filter((branch) => branch !== undefined);
   if (new Set(given.map((branch) => branch.settings.transformer.width)).size !== 1) {
     throw new RangeError("An agent needs at least one branch, and all its branches must have the same width.");
   }
+  checkAgent(settings, given[0].settings.transformer.width);
   if (given.some(({ scaling }) => JSON.stringify(scaling) !== JSON.stringify(market.reading.scaling))) {
     throw new RangeError("A branch was pretrained on other bars or rows. Pretrain it on the agent's own training.");
   }
@@ -54,7 +57,7 @@ export async function trainAgent(
     // Entropy adds up over the assets, while the reward of weights does not.
     sac: { ...settings.sac, initialTemperature: initialTemperature / (isShared ? market.assets : 1) },
   } as const;
-  const recipe = { settings, branches: given.map((branch) => branch.settings) };
+  const recipe = { settings, branches };
   const trained = await reinforce(training, "agent", recipe, lesson, subtask(task, READING_SHARE, 1));
   return { kind: "stockformer", ...market.reading, terms, branches, settings, ...trained };
 }

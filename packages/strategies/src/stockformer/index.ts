@@ -1,4 +1,6 @@
 export { type AblationId, STOCKFORMER_ABLATIONS } from "./ablations.js";
+export { auditStockFormer } from "./audit.js";
+export { stockFormerDiagnostics } from "./diagnostics.js";
 export { STOCKFORMER_PRESETS, type StockFormerPreset } from "./presets.js";
 export {
   estimateStockFormerSeconds,
@@ -14,3 +16,4 @@ export {
   type StockFormerSettings,
   stockFormerSettings,
 } from "./settings.js";
+export { type StockFormerSignalOptions, stockFormerSignal } from "./signal.js";

@@ -25,7 +25,14 @@ export interface StockFormerPreset {
 }
 
 const PAPER_SCHEDULE = { epochs: 50, batchDays: 32, learningRate: 1e-4, halveAfterEpochs: [20, 30, 40, 50] };
-const PAPER_SAC = { steps: 30_000, batchSize: 32, learningRate: 1e-4, discount: 0.99, initialTemperature: 0.1 };
+const PAPER_SAC = {
+  randomSteps: 100,
+  steps: 30_000,
+  batchSize: 32,
+  learningRate: 1e-4,
+  discount: 0.99,
+  initialTemperature: 0.1,
+};
 
 const paper = {
   windowBars: 60,
@@ -68,14 +75,15 @@ const paper = {
 } as const satisfies StockFormerPreset;
 
 const QUICK_SCHEDULE = {
-  epochs: 4,
+  epochs: 3,
   batchDays: 8,
-  maxBatchesPerEpoch: 150,
+  maxBatchesPerEpoch: 120,
   learningRate: 2e-3,
-  halveAfterEpochs: [2, 3],
+  halveAfterEpochs: [1, 2],
 };
 const QUICK_WINDOWS = { assetsPerDay: 16, schedule: QUICK_SCHEDULE };
-const QUICK_SAC = { steps: 3000, batchSize: 16, roundSteps: 500 };
+// Random steps cost no update, and show the critics what every action earns before the actor narrows the choice.
+const QUICK_SAC = { randomSteps: 20_000, steps: 21_500, batchSize: 16, roundSteps: 250, learningRate: 1e-3 };
 
 const quick = {
   windowBars: 30,
@@ -91,34 +99,27 @@ const quick = {
     fusionHeads: 1,
     hiddenWidths: [32, 32],
     episodeBars: 1000,
-    sac: { ...QUICK_SAC, learningRate: 3e-4, discount: 0.5, initialTemperature: 0.016 },
+    sac: { ...QUICK_SAC, discount: 0.5, initialTemperature: 0.016 },
   },
-  plainSac: { hiddenWidths: [16, 16], episodeBars: 1000, sac: { ...PAPER_SAC, ...QUICK_SAC, learningRate: 3e-4 } },
+  plainSac: { hiddenWidths: [16, 16], episodeBars: 1000, sac: { ...PAPER_SAC, ...QUICK_SAC } },
   sarl: {
     classifier: { units: 8, horizonBars: 1, ...QUICK_WINDOWS },
     hiddenWidth: 16,
     runBars: 16,
-    schedule: { epochs: 4, maxBatchesPerEpoch: 250, batchDays: 1, learningRate: 1e-3 },
+    schedule: { epochs: 3, maxBatchesPerEpoch: 250, batchDays: 1, learningRate: 1e-3 },
   },
   factorVae: { horizonBars: 5, width: 8, recentBars: 20, portfolios: 8, factors: 4, ...QUICK_WINDOWS },
 } as const satisfies StockFormerPreset;
 
 export const STOCKFORMER_PRESETS = { quick, paper } as const;
 
-/** The preset with another kind of policy, and with the networks, discount and temperature that suit that kind. */
+/** The preset with another kind of policy, and the networks and rates that suit it. The count of updates stays. */
 export function withPolicyKind(preset: StockFormerPreset, policy: AgentSettings["policy"]): StockFormerPreset {
   const { agent } = preset;
   if (agent.policy === policy) return preset;
-  const { seesForecasts, hiddenWidths, sac } = policy === "paper" ? paper.agent : quick.agent;
-  const { learningRate, discount, initialTemperature } = sac;
-  return {
-    ...preset,
-    agent: {
-      ...agent,
-      policy,
-      seesForecasts,
-      hiddenWidths,
-      sac: { ...agent.sac, learningRate, discount, initialTemperature },
-    },
-  };
+  const { seesForecasts, hiddenWidths, sac: suited } = policy === "paper" ? paper.agent : quick.agent;
+  const { learningRate, discount, initialTemperature, randomSteps } = suited;
+  const steps = randomSteps + agent.sac.steps - (agent.sac.randomSteps ?? 0);
+  const sac = { ...agent.sac, learningRate, discount, initialTemperature, randomSteps, steps };
+  return { ...preset, agent: { ...agent, policy, seesForecasts, hiddenWidths, sac } };
 }

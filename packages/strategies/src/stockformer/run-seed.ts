@@ -8,7 +8,7 @@ import { planStages, type Stage } from "./stages.js";
 /** One strategy with one seed, on the test period. Plain data. */
 export interface StockFormerRun {
   readonly seed: number;
-  /** Filled at the close that gave the signal, free of fees. */
+  /** Filled at the close that gave the signal, free of fees, halts and price limits. */
   readonly published: TradingResult;
   /** Filled at the next open, after fees. */
   readonly tradable: TradingResult;
@@ -23,7 +23,7 @@ export interface SeedTask extends TaskOptions {
   readonly checkpoints?: Checkpoints;
 }
 
-const PUBLISHED = { fill: "same-close", costBps: 0 } as const;
+const PUBLISHED = { fill: "same-close", costBps: 0, zeroVolume: "trade", priceLimit: undefined } as const;
 const TRAINING_SHARE = 0.97;
 
 /** Trains and tests every strategy of the settings with one seed. The result depends on its first three arguments alone. */

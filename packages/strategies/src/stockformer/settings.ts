@@ -84,7 +84,7 @@ function presetOf({ preset = "quick", policy }: StockFormerChoices): StockFormer
   const base: StockFormerPreset = typeof preset === "string" ? STOCKFORMER_PRESETS[preset] : preset;
   checkTransformer(base.transformer);
   for (const name of ["relation", "short", "long"] as const) if (base[name]) checkSchedule(name, base[name].schedule);
-  checkAgent(base.agent);
+  checkAgent(base.agent, base.transformer.width);
   checkReinforcement("plainSac", base.plainSac);
   checkSarl(base.sarl);
   checkFactorVae(base.factorVae);

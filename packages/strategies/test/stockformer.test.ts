@@ -1,0 +1,175 @@
+import { mkdtempSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { loadRecord, saveRecord } from "@rankfolio/core/node";
+import { type Bars, rowOf, sliceRows, syntheticMarket } from "@rankfolio/data";
+import { TRADER_KINDS, type TraderRecord, trader } from "@rankfolio/stockformer";
+import { checkpointFolder } from "@rankfolio/stockformer/node";
+import {
+  runStockFormer,
+  STOCKFORMER_ABLATIONS,
+  STOCKFORMER_PRESETS,
+  type StockFormerOptions,
+  type StockFormerResult,
+  stockFormerSettings,
+  stockFormerSignal,
+} from "@rankfolio/strategies";
+import { afterAll, beforeAll, describe, expect, test } from "vitest";
+import { editBars, mapBars } from "../../../test/support/bars.js";
+import { planStages } from "../src/stockformer/stages.js";
+import { tinyPreset } from "./stockformer-support.js";
+
+const [TEST_START, DAYS] = [145, 165];
+// The last asset lists late, and the one before it lacks two bars.
+const bars = editBars(syntheticMarket({ seed: 1, assets: 4, days: DAYS }), (value, { row, column }) =>
+  (column === 3 && row < 50) || (column === 2 && (row === 70 || row === 147)) ? NaN : value,
+);
+const { times, symbols } = bars.close;
+const options: StockFormerOptions = { preset: tinyPreset, validateFrom: times[120], testFrom: times[TEST_START] };
+const rows = { start: TEST_START, end: DAYS };
+const until = (data: Bars, end: number) => mapBars(data, (panel) => sliceRows(panel, { start: 0, end }));
+const folder = mkdtempSync(join(tmpdir(), "stockformer-"));
+
+let result: StockFormerResult;
+const runOf = (id: string, from = result) => from.strategies[id].runs[0];
+beforeAll(async () => {
+  result = await runStockFormer(bars, options);
+});
+afterAll(() => rmSync(folder, { recursive: true }));
+
+test("other bars in the test period leave every model, and every trade up to the change, identical", async () => {
+  const changeRow = TEST_START + 2;
+  const other = syntheticMarket({ seed: 2, assets: 4, days: DAYS });
+  const changed = editBars(bars, (value, { row, column, field }) =>
+    row < changeRow ? value : other[field].values[row * 4 + column],
+  );
+  const again = await runStockFormer(changed, options);
+  for (const id of TRADER_KINDS) {
+    const [ours, theirs] = [runOf(id), runOf(id, again)];
+    expect(theirs.record).toEqual(ours.record);
+    expect(theirs.published.weights.values.slice(0, 8)).toEqual(ours.published.weights.values.slice(0, 8));
+    expect(theirs.published.returns).not.toEqual(ours.published.returns);
+  }
+});
+
+describe.each(TRADER_KINDS)("%s", (id) => {
+  test("trades as before once saved and loaded, and with later bars deleted", async () => {
+    await saveRecord(join(folder, id), runOf(id).record);
+    const loaded = trader(await loadRecord<TraderRecord>(join(folder, id)));
+    const { returns, trades } = await loaded.trade(until(bars, DAYS - 5), { rows: { ...rows, end: DAYS - 5 } });
+    expect(trades.length).toBeGreaterThan(0);
+    expect(returns).toEqual(runOf(id).tradable.returns.slice(0, -5));
+  });
+
+  test("names, from the bars so far and the account, the weights that the backtest went on to hold", async () => {
+    const { record, published } = runOf(id);
+    const [step, row] = [10, TEST_START + 10];
+    const holdings = Object.fromEntries(symbols.map((symbol) => [symbol, 0]));
+    let cash = 100_000;
+    for (const { time, symbol, shares, price } of published.trades) {
+      if (time >= times[row]) continue;
+      holdings[symbol] = Math.max(0, holdings[symbol] + shares);
+      cash = Math.max(0, cash - shares * price);
+    }
+    const free = { ...record, terms: { costBps: 0 } };
+    const { time, weights } = await stockFormerSignal(free, until(bars, row + 1), { account: { holdings, cash } });
+    expect(time).toBe(times[row]);
+    expect(symbols.map((symbol) => weights[symbol] ?? 0)).toEqual(
+      [...rowOf(published.weights, step)].map((weight) => expect.closeTo(weight, 5)),
+    );
+  });
+});
+
+test("StockFormer's weights ignore the level of an asset's prices and the order of the columns", async () => {
+  const model = trader(runOf("stockformer").record);
+  const scaled = editBars(bars, (value, { column, field }) => (column === 1 && field !== "volume" ? 7 * value : value));
+  const reversed = mapBars(scaled, ({ values }) => ({
+    times,
+    symbols: symbols.toReversed(),
+    values: values.map((_, cell) => values[cell + 3 - 2 * (cell % 4)]),
+  }));
+  const [{ weights }, expected] = [await model.nextWeights(reversed), await model.nextWeights(bars)];
+  for (const symbol of symbols) expect(weights[symbol]).toBeCloseTo(expected.weights[symbol], 5);
+});
+
+test("a run that is stopped inside the agent's training resumes to the same result, and repeats no stage", async () => {
+  const store = checkpointFolder(join(folder, "checkpoints"));
+  const saved: string[] = [];
+  const checkpoints = {
+    load: store.load,
+    async save(name: string, recipe: object, checkpoint: unknown) {
+      await store.save(name, recipe, checkpoint);
+      if (saved.push(name) === 4) throw new Error("stopped");
+    },
+  };
+  const resumable = { ...options, models: ["stockformer"], checkpoints };
+  await expect(runStockFormer(bars, resumable)).rejects.toThrow("stopped");
+  expect(runOf("stockformer", await runStockFormer(bars, resumable))).toEqual(runOf("stockformer"));
+  expect(saved).toEqual(["forecast-5", "forecast-1", "relation", "agent", "agent"]);
+
+  const otherVolume = editBars(bars, (value, { row, field }) =>
+    row === 130 && field === "volume" ? value + 1 : value,
+  );
+  await runStockFormer(otherVolume, { ...resumable, models: ["top-k"] });
+  expect(saved.slice(5)).toEqual(["forecast-5"]);
+});
+
+test("the paper's policy trades whole shares, at most 100 an order", async () => {
+  const { trades } = runOf(
+    "stockformer",
+    await runStockFormer(bars, { ...options, models: ["stockformer"], policy: "paper" }),
+  ).tradable;
+  expect(trades.length).toBeGreaterThan(0);
+  expect(trades.filter(({ shares }) => !Number.isInteger(shares) || Math.abs(shares) > 100)).toEqual([]);
+});
+
+test("ablations pretrain again only the branches that they change", () => {
+  const names = planStages(stockFormerSettings(bars, { ...options, ablations: true }), 4).stages.map(
+    ({ name }) => name,
+  );
+  const count = (name: string) => names.filter((other) => other === name).length;
+  expect(["long branch", "short branch", "relation branch"].map(count)).toEqual([4, 4, 3]);
+  expect(names).toEqual(expect.arrayContaining(Object.keys(STOCKFORMER_ABLATIONS)));
+});
+
+test("by default the last fifth tests and the 15% before it validates", () => {
+  expect(stockFormerSettings(syntheticMarket({ seed: 0, assets: 1, days: 1000 })).splits).toEqual({
+    train: { start: 0, end: 650 },
+    validation: { start: 650, end: 800 },
+    test: { start: 800, end: 1000 },
+  });
+});
+
+const closeBelowLow = editBars(bars, (value, { row, field }) => (row === 160 && field === "close" ? value / 2 : value));
+test.each<[RegExp, Bars, StockFormerOptions]>([
+  [/splits overlap: testFrom \(2010-05-24\) is not after validateFrom/, bars, { testFrom: times[100] }],
+  [/splits overlap: the test period starts/, bars, { validateFrom: times[150], testFrom: undefined }],
+  [/Too little history: the training period has 0 usable bars/, bars, { preset: "quick" }],
+  [/Too little history: the test period/, bars, { testFrom: "2030-01-01" }],
+  [/SYN01 on 2010-08-16 is impossible: its low .* is above its close/, closeBelowLow, {}],
+  [/Each model must be one of/, bars, { models: ["lstm"] }],
+  [
+    /SAC: batchSize/,
+    bars,
+    { preset: { ...tinyPreset, agent: { ...STOCKFORMER_PRESETS.quick.agent, sac: { steps: 200, batchSize: 0 } } } },
+  ],
+  [/3 fusion heads cannot share/, bars, { preset: { ...tinyPreset, agent: { ...tinyPreset.agent, fusionHeads: 3 } } }],
+  [/priceLimit must be a fraction/, bars, { priceLimit: 10 }],
+])("%s comes before any training", async (message, data, change) => {
+  const stages: string[] = [];
+  const run = runStockFormer(data, { ...options, ...change, onProgress: ({ stage }) => stages.push(stage) });
+  await expect(run).rejects.toThrow(message);
+  expect(stages).toEqual([]);
+});
+
+test("a loaded model says what is wrong with its bars or holdings", async () => {
+  const model = trader(runOf("top-k").record);
+  await expect(model.nextWeights(syntheticMarket({ seed: 0, assets: 3, days: 30 }))).rejects.toThrow(
+    /lack 1 of .* SYN04/,
+  );
+  await expect(model.nextWeights(until(bars, 10))).rejects.toThrow("Too little history");
+  await expect(model.nextWeights(bars, { holdings: { IBM: 0.1 } })).rejects.toThrow(
+    "IBM, which the model does not trade",
+  );
+  await expect(model.nextWeights(bars, { holdings: { SYN01: 0.6, SYN02: 0.6 } })).rejects.toThrow("at most 1");
+});
