@@ -11,7 +11,9 @@ export interface RunFlags {
   readonly seed?: number;
   readonly seeds?: number;
   readonly workers?: number;
+  readonly redis?: string;
   readonly device?: Device;
+  readonly auditRefit?: boolean;
   readonly out?: string;
   readonly json?: boolean;
 }
@@ -38,7 +40,11 @@ export function addRunOptions(command: Command, models: readonly string[]): Comm
     .option("--seed <n>", "the first seed (default: 0)", parseNumber)
     .option("--seeds <n>", "how many seeds to average over (default: 1)", parseNumber)
     .option("--workers <n>", "threads that train, or 0 for none but the main one (default: one a core)", parseNumber)
+    .addOption(
+      new Option("--redis <url>", "train on the workers of this Redis or Valkey server").env("RANKFOLIO_REDIS"),
+    )
     .addOption(new Option("--device <name>", "where networks train (default: cpu)").choices(DEVICES))
+    .option("--audit-refit", "train the models again in the audit's reruns, which is slow")
     .option("--out <dir>", "write the report, the figures, the journal and the models here")
     .option("--json", "print JSON in place of tables");
 }

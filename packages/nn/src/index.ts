@@ -7,7 +7,14 @@ export {
   type ExecutorOptions,
 } from "./executors/executor.js";
 export { type Shape, sizeOf } from "./graph/shape.js";
-export { type AttentionOptions, addAndNorm, attention, type EncoderOptions, encoderLayer } from "./layers/attention.js";
+export {
+  type AttentionOptions,
+  addAndNorm,
+  attention,
+  attentionWeights,
+  type EncoderOptions,
+  encoderLayer,
+} from "./layers/attention.js";
 export {
   addPositions,
   dense,

@@ -1,6 +1,14 @@
 import { type Ranker, requireInteger } from "@rankfolio/core";
 import { type FittedNetwork, listNetLoss, networkRanker, type RankingNetwork } from "@rankfolio/ltr";
-import { addPositions, dense, encoderLayer, requireDropout, type TrainingOptions } from "@rankfolio/nn";
+import {
+  addPositions,
+  dense,
+  encoderLayer,
+  requireDropout,
+  type Scope,
+  type Tensor,
+  type TrainingOptions,
+} from "@rankfolio/nn";
 
 export interface TransformerOptions extends TrainingOptions {
   /** The width that features are first mapped to, where positions are added. Default 16. */
@@ -19,7 +27,7 @@ export interface TransformerOptions extends TrainingOptions {
   readonly batchLists?: number;
 }
 
-const MODEL = "transformerRanker";
+export const MODEL = "transformerRanker";
 
 /** Scores each item in view of the rest of its list and of its place in it, with ListNet's loss. */
 export function transformerRanker(options: TransformerOptions = {}): Ranker<FittedNetwork> {
@@ -46,12 +54,17 @@ export function transformer(options: TransformerOptions): RankingNetwork {
     name: MODEL,
     shape: { inputWidth, modelWidth, layers, heads, feedForwardWidth, dropout },
     score(scope, { features, mask }) {
-      let items = addPositions(dense(scope.at("input"), features, inputWidth));
-      if (modelWidth !== inputWidth) items = dense(scope.at("join"), items, modelWidth);
+      let items = embed(scope, features, inputWidth, modelWidth);
       for (let layer = 0; layer < layers; layer++) {
         items = encoderLayer(scope.at("encoder").at(layer), items, { heads, feedForwardWidth, dropout, mask });
       }
       return dense(scope.at("output"), items, 1);
     },
   };
+}
+
+/** The items as the first encoder layer reads them. */
+export function embed(scope: Scope, features: Tensor, inputWidth: number, modelWidth: number): Tensor {
+  const items = addPositions(dense(scope.at("input"), features, inputWidth));
+  return modelWidth === inputWidth ? items : dense(scope.at("join"), items, modelWidth);
 }

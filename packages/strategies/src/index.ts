@@ -1,4 +1,7 @@
+export type { PresetAuditOptions } from "./audit-options.js";
+export { auditRanking } from "./ranking/audit.js";
 export { RANK_MODELS, type RankModelId } from "./ranking/catalog.js";
+export { rankingDiagnostics } from "./ranking/diagnostics.js";
 export { type MarketOptions, MissingQuoteError, prepareMarket, type RankMarket } from "./ranking/market.js";
 export { RANK_PRESETS, type RankPreset } from "./ranking/presets.js";
 export { type RankedStrategy, type RankResult, type RankRun, rankCurrencies } from "./ranking/rank.js";

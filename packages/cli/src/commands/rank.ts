@@ -1,10 +1,20 @@
-import { join } from "node:path";
+import { basename, join } from "node:path";
+import { subtask } from "@rankfolio/core";
 import { saveRecord } from "@rankfolio/core/node";
-import type { Period } from "@rankfolio/data";
-import { RANK_MODELS, type RankResult, rankCurrencies, rankingRecord } from "@rankfolio/strategies";
+import { H10_CREDIT, type Period } from "@rankfolio/data";
+import {
+  auditRanking,
+  RANK_MODELS,
+  type RankResult,
+  rankCurrencies,
+  rankingDiagnostics,
+  rankingRecord,
+} from "@rankfolio/strategies";
 import { Command, Option } from "commander";
 import { addReadOptions, addRunOptions, parseList, parseNumber, type RunFlags } from "../options.js";
-import { print, printJson, printNotes, printTables } from "../print.js";
+import { present } from "../output.js";
+import { printNotes } from "../print.js";
+import { withProgress } from "../progress.js";
 import { withRunner } from "../runner.js";
 import { loadMarketData, type SourceFlags } from "../sources.js";
 
@@ -28,9 +38,8 @@ export function rankCommand(): Command {
 
 async function rank(flags: RankFlags): Promise<void> {
   const { prices, ...market } = await loadMarketData(flags);
-  const result = await withRunner(flags, (task) =>
-    rankCurrencies(prices, { ...flags, ...task, ...market, rates: market.rates, k: flags.top }),
-  );
+  const options = { ...flags, ...market, rates: market.rates, k: flags.top, refit: flags.auditRefit };
+  const result = await withRunner(flags, (task) => rankCurrencies(prices, { ...options, ...task }));
   const { strategies, skipped, notes, settings, engine } = result;
   printNotes([...notes, ...Object.entries(skipped).map(([id, reason]) => `Skipped ${id}: ${reason}`)]);
   if (flags.out) {
@@ -38,18 +47,29 @@ async function rank(flags: RankFlags): Promise<void> {
       await saveRecord(join(flags.out, "models", id), rankingRecord(result, id));
     }
   }
-  if (flags.json) return printJson(strategies, { skipped, notes, period: testedPeriod(result), settings, engine });
 
-  const { from, to } = testedPeriod(result);
+  const period = testedPeriod(result);
   const { seeds, costBps } = settings;
   const seedText = seeds.length > 1 ? `mean of ${seeds.length} seeds` : `seed ${seeds[0]}`;
-  print(
-    `${result.study.inputs.prices.symbols.length} assets, ${from} to ${to}, ${flags.preset} preset, ${seedText}, ${engine}`,
-  );
-  printTables(strategies, {
-    published: "As published: traded at the price that gave the signal, free of costs",
-    tradable: `As tradable: a bar late, after ${costBps} bp a trade${market.rates ? ", with carry" : ""}`,
+  const assets = result.study.inputs.prices.symbols.length;
+  await present(flags, {
+    title: "Ranking strategies",
+    headline: `${assets} assets, ${period.from} to ${period.to}, ${flags.preset} preset, ${seedText}, ${engine}`,
+    protocols: {
+      published: "As published: traded at the price that gave the signal, free of costs",
+      tradable: `As tradable: a bar late, after ${costBps} bp a trade${market.rates ? ", with carry" : ""}`,
+    },
+    performance: strategies,
+    audit: await withProgress((task) => auditRanking(result, prices, { ...options, ...subtask(task, 0, 1, "audit") })),
+    notes: [sourceNote(flags), ...notes],
+    details: { skipped, notes, period, settings, engine },
+    diagnostics: () => rankingDiagnostics(result),
   });
+}
+
+function sourceNote({ data }: RankFlags): string {
+  if (data === undefined) return H10_CREDIT;
+  return data === "bis" ? "Source: Bank for International Settlements." : `Data: ${basename(data)}.`;
 }
 
 function testedPeriod({ strategies }: RankResult): Period {

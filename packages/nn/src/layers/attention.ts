@@ -15,18 +15,28 @@ export interface AttentionOptions {
 
 /** Multi-head scaled dot-product attention from the tokens of `x` to those of `context`, each [batch, tokens, width]. */
 export function attention(scope: Scope, x: Tensor, context: Tensor, options: AttentionOptions = {}): Tensor {
-  const { heads = 1, mask, dropout: rate = 0 } = options;
+  const { heads = 1, dropout: rate = 0 } = options;
+  const weights = attentionWeights(scope, x, context, options);
+  const mixed = tf.matMul(dropout(scope, weights, rate), byHead(scope.at("value"), context, widthOf(x), heads));
+  return dense(scope.at("output"), tf.reshape(tf.transpose(mixed, [0, 2, 1, 3]), x.shape), widthOf(x));
+}
+
+/** The weights that `attention` uses at the same scope: [batch, heads, tokens, context tokens]. */
+export function attentionWeights(scope: Scope, x: Tensor, context: Tensor, options: AttentionOptions = {}): Tensor {
+  const { heads = 1, mask } = options;
   const [batch, , width] = x.shape;
   requireInteger("attention: heads", heads, 1);
   if (width % heads !== 0) throw new RangeError(`attention: ${heads} heads cannot share a width of ${width} equally.`);
-  const byHead = (name: string, tokens: Tensor): Tensor =>
-    tf.transpose(tf.reshape(dense(scope.at(name), tokens, width), [batch, -1, heads, width / heads]), [0, 2, 1, 3]);
+  const queries = tf.mul(byHead(scope.at("query"), x, width, heads), 1 / Math.sqrt(width / heads));
+  const logits = tf.matMul(queries, byHead(scope.at("key"), context, width, heads), false, true);
+  return tf.softmax(mask ? maskLogits(logits, tf.reshape(mask, [batch, 1, 1, -1])) : logits);
+}
 
-  const queries = tf.mul(byHead("query", x), 1 / Math.sqrt(width / heads));
-  const logits = tf.matMul(queries, byHead("key", context), false, true);
-  const weights = tf.softmax(mask ? maskLogits(logits, tf.reshape(mask, [batch, 1, 1, -1])) : logits);
-  const mixed = tf.matMul(dropout(scope, weights, rate), byHead("value", context));
-  return dense(scope.at("output"), tf.reshape(tf.transpose(mixed, [0, 2, 1, 3]), x.shape), width);
+function byHead(scope: Scope, tokens: Tensor, width: number, heads: number): Tensor {
+  return tf.transpose(
+    tf.reshape(dense(scope, tokens, width), [tokens.shape[0], -1, heads, width / heads]),
+    [0, 2, 1, 3],
+  );
 }
 
 /** LN(x + dropout(change)): a residual connection that normalises after the sum. */

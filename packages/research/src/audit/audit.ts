@@ -58,7 +58,9 @@ export async function audit<Data extends AuditData>(options: AuditOptions<Data>)
   const names = Object.keys(runs);
   requireInteger("audit: the number of strategies", names.length, 1);
   for (const name of names) requireInteger(`audit: the number of runs of ${name}`, runs[name].length, 1);
-  for (const name of [benchmark ?? [], ...pairs].flat()) requireChoice("audit: a strategy to compare", name, names);
+  for (const name of [...(benchmark === undefined ? [] : [benchmark]), ...pairs.flat()]) {
+    requireChoice("audit: a strategy to compare", name, names);
+  }
 
   const lookAhead = await findLookAhead({ ...options, ...subtask(options, 0.2, 0.9), stages, seed: seeds[0] });
   const { stale, tooShort } = findStalePrices(prices);

@@ -1,0 +1,60 @@
+import { basename } from "node:path";
+import { auditText, type ReportOptions } from "@rankfolio/report";
+import type { Audit } from "@rankfolio/research";
+import type { RunFlags } from "./options.js";
+import { print, printJson, printNotes, printTables } from "./print.js";
+
+/** A finished run, as both commands present it. */
+export interface Outcome extends Required<Pick<ReportOptions, "title" | "protocols" | "performance">> {
+  readonly audit: Audit;
+  /** What was run, in one line. */
+  readonly headline: string;
+  /** For the report: the data's source, and what was left out of it. */
+  readonly notes: readonly string[];
+  /** What `--json` prints beside the strategies and the audit. */
+  readonly details: object;
+  /** Text that follows the two tables. */
+  readonly appendix?: string;
+  /** Called only for a report. */
+  readonly diagnostics: () => ReportOptions["diagnostics"] | Promise<ReportOptions["diagnostics"]>;
+}
+
+/** These say where the work ran and where it went, and change no figure. The server's address may hold a password. */
+const UNRECORDED_FLAGS = ["redis", "workers", "out", "json"];
+const FILE_FLAGS = ["data", "rates"];
+
+/** Prints the outcome, then writes it under `--out`, so that a full disk loses no result. */
+export async function present(flags: RunFlags, outcome: Outcome): Promise<void> {
+  const { title, protocols, performance, audit, headline, details, appendix } = outcome;
+  if (flags.json) printJson(performance, { audit, ...details });
+  else {
+    print(headline);
+    printTables(performance, protocols);
+    print(
+      [appendix ?? [], auditText(audit)]
+        .flat()
+        .map((text) => `\n${text}`)
+        .join("\n"),
+    );
+  }
+  if (flags.out === undefined) return;
+
+  const { writeReport } = await import("@rankfolio/report/node");
+  const path = await writeReport(flags.out, audit, {
+    title,
+    protocols,
+    performance,
+    notes: [`${headline}.`, ...outcome.notes],
+    settings: { flags: recordedFlags(flags), ...details, bySeed: undefined },
+    diagnostics: await outcome.diagnostics(),
+  });
+  printNotes([`Wrote ${path}.`]);
+}
+
+/** A report gets passed around, so it names files without their folders. */
+function recordedFlags(flags: RunFlags): object {
+  const entries = Object.entries(flags).filter(([name]) => !UNRECORDED_FLAGS.includes(name));
+  return Object.fromEntries(
+    entries.map(([name, value]) => [name, FILE_FLAGS.includes(name) ? basename(value) : value]),
+  );
+}

@@ -1,0 +1,227 @@
+import * as Plot from "@observablehq/plot";
+import { epochMs } from "@rankfolio/data";
+import type { Row } from "../input.js";
+
+export type Rows = readonly Row[];
+
+/** A chart as a function of its width, since a page without scripts holds one drawing for each size of screen. */
+export interface Chart {
+  readonly options: (width: number) => Plot.PlotOptions;
+  readonly legend?: readonly Series[];
+}
+
+export interface Series {
+  readonly name: string;
+  readonly color: string;
+  readonly isDashed?: boolean;
+}
+
+interface LineOptions {
+  readonly x: string;
+  readonly y: string;
+  /** The column that tells the series apart. */
+  readonly by: string;
+  readonly series: readonly Series[];
+  /** Where a level line is drawn. */
+  readonly level?: number;
+  readonly xScale?: Plot.ScaleOptions;
+  readonly yScale?: Plot.ScaleOptions;
+  readonly marks?: readonly Plot.Markish[];
+  /** The series that is drawn heavier, and on top. */
+  readonly lead?: string;
+}
+
+const MONTHS = "Jan Feb Mar Apr May Jun Jul Aug Sep Oct Nov Dec".split(" ");
+const NARROW = 400;
+const LONGEST_LABEL = 20;
+
+/** "2024", "2024-03", a date or a time, the same in every time zone. */
+function dateOf(time: string | number): Date {
+  return new Date(epochMs(`${time}`.length < 10 ? `${time}-01-01`.slice(0, 10) : `${time}`));
+}
+
+function frame(width: number): Plot.PlotOptions {
+  return {
+    width,
+    height: width < NARROW ? 220 : 270,
+    marginLeft: 46,
+    marginRight: 16,
+    marginTop: 12,
+    marginBottom: 38,
+  };
+}
+
+export function lineChart(rows: Rows, options: LineOptions): Chart {
+  const { x, y, by, series, level, xScale, yScale, marks = [], lead } = options;
+  const isTime = typeof rows[0][x] === "string";
+  const lines = series
+    .toSorted((a, b) => Number(a.name === lead) - Number(b.name === lead))
+    .flatMap(({ name, color, isDashed }) => {
+      const own = series.length > 1 ? rows.filter((row) => row[by] === name) : rows;
+      const place = { x: (row: Row) => (isTime ? dateOf(row[x]) : row[x]), y };
+      const strokeWidth = name === lead ? 2.2 : 1.3;
+      return [
+        Plot.line(own, { ...place, stroke: color, strokeWidth, strokeDasharray: isDashed ? "4 3" : undefined }),
+        own.length === 1 ? Plot.dot(own, { ...place, fill: color }) : null,
+      ];
+    });
+  return {
+    legend: series.length > 1 ? series : undefined,
+    options: (width) => ({
+      ...frame(width),
+      x: { label: null, ticks: width < NARROW ? 4 : 6, ...(isTime && { type: "utc" }), ...xScale },
+      y: { label: null, grid: true, ticks: 5, nice: true, ...yScale },
+      marks: [level === undefined ? null : Plot.ruleY([level], { strokeOpacity: 0.45 }), ...lines, ...marks],
+    }),
+  };
+}
+
+/** On a logarithmic scale, where equal rates of growth have equal slopes. */
+export function growthChart(rows: Rows, series: readonly Series[], lead: string): Chart {
+  // A ruined account has no logarithm, so its line ends.
+  const alive = rows.map((row) => ({ ...row, growth: Number(row.growth) > 0 ? row.growth : NaN }));
+  const tickFormat = (value: number): string =>
+    value >= 1e4 || value < 1e-3 ? value.toExponential(0) : String(Number(value.toPrecision(3)));
+  const values = alive.map(({ growth }) => Number(growth)).filter(Number.isFinite);
+  const [low, high] = [Math.min, Math.max].map((pick) => values.reduce((a, b) => pick(a, b)));
+  const yScale = { type: "log", nice: false, tickFormat, ticks: logTicks(low, high) } as const;
+  const chart = lineChart(alive, { x: "date", y: "growth", by: "strategy", series, lead, level: 1, yScale });
+  return { ...chart, options: (width) => ({ ...chart.options(width), height: width < NARROW ? 260 : 340 }) };
+}
+
+/** Round numbers that lie about evenly on a logarithmic scale. Plot's own crowd, or vanish in a narrow range. */
+function logTicks(low: number, high: number): number[] {
+  const decades = Math.log10(high / low);
+  if (decades < 0.7) return evenTicks(low, high);
+  const stride = Math.ceil(decades / 7);
+  const ticks: number[] = [];
+  for (let power = stride * Math.floor(Math.log10(low) / stride); 10 ** power <= high; power += stride) {
+    ticks.push(...(decades < 3 ? [1, 2, 5] : [1]).map((digit) => digit * 10 ** power));
+  }
+  return ticks.filter((tick) => tick >= low && tick <= high);
+}
+
+function evenTicks(low: number, high: number): number[] {
+  const step = [0.01, 0.02, 0.05, 0.1, 0.2, 0.5, 1].find((size) => (high - low) / size < 7) ?? 1;
+  return Array.from({ length: 8 }, (_, index) => step * (Math.ceil(low / step) + index)).filter((tick) => tick <= high);
+}
+
+export function monthlyChart(rows: Rows): Chart {
+  const cells = rows.map((row) => {
+    const [year, month] = String(row.month).split("-");
+    return { year, month: MONTHS[Number(month) - 1], percent: 100 * Number(row.return) };
+  });
+  const largest = Math.max(1e-9, ...cells.map(({ percent }) => Math.abs(percent)));
+  const place = { x: "month", y: "year" };
+  const years = new Set(cells.map(({ year }) => year)).size;
+  return {
+    options: (width) => ({
+      ...frame(width),
+      height: 30 + years * (years > 10 ? 17 : 28),
+      marginTop: 24,
+      marginRight: 0,
+      marginBottom: 6,
+      x: {
+        domain: MONTHS,
+        axis: "top",
+        label: null,
+        tickSize: 0,
+        tickFormat: (month) => (width < NARROW ? month[0] : month),
+      },
+      y: { type: "band", label: null, tickSize: 0 },
+      opacity: { domain: [0, largest], range: [0.06, 0.7] },
+      marks: [
+        Plot.cell(cells, {
+          ...place,
+          fill: ({ percent }) => (percent < 0 ? "var(--loss)" : "var(--gain)"),
+          fillOpacity: ({ percent }) => Math.abs(percent),
+        }),
+        Plot.text(cells, {
+          ...place,
+          fontSize: 10,
+          text: ({ percent }) => String(Number(percent.toFixed(width < NARROW || Math.abs(percent) >= 100 ? 0 : 1))),
+        }),
+      ],
+    }),
+  };
+}
+
+export function decileChart(rows: Rows, series: readonly Series[]): Chart {
+  const bars = series.map(({ name, color }, side) =>
+    Plot.rectY(
+      rows.filter(({ timing }) => timing === name),
+      {
+        x1: ({ decile }) => decile + 0.4 * (side - 1),
+        x2: ({ decile }) => decile + 0.4 * side,
+        y: "excessBps",
+        fill: color,
+      },
+    ),
+  );
+  return {
+    legend: series,
+    options: (width) => ({
+      ...frame(width),
+      x: {
+        domain: [0.5, 10.5],
+        ticks: 10,
+        label: "score decile, worst to best",
+        labelAnchor: "center",
+        labelArrow: false,
+      },
+      y: { label: null, grid: true, ticks: 5, nice: true },
+      marks: [...bars, Plot.ruleY([0], { strokeOpacity: 0.45 })],
+    }),
+  };
+}
+
+export function importanceChart(rows: Rows): Chart {
+  const shorten = (name: string): string =>
+    name.length > LONGEST_LABEL ? `${name.slice(0, LONGEST_LABEL - 1)}…` : name;
+  const longest = Math.max(...rows.map(({ feature }) => shorten(String(feature)).length));
+  return {
+    options: (width) => ({
+      ...frame(width),
+      height: 40 + 22 * rows.length,
+      marginLeft: 14 + 7 * longest,
+      marginBottom: 28,
+      x: { label: null, grid: true, ticks: 4, nice: true },
+      y: { type: "band", label: null, tickSize: 0, tickFormat: shorten },
+      marks: [Plot.barX(rows, { x: "importance", y: "feature", fill: "var(--series-0)", sort: { y: "-x" } })],
+    }),
+  };
+}
+
+export function attentionChart(rows: Rows): Chart {
+  const place = { x: "to", y: "from" };
+  const scale = { type: "band", tickSize: 0, labelArrow: false } as const;
+  return {
+    options: (width) => ({
+      ...frame(width),
+      x: { ...scale, label: "place looked at" },
+      y: { ...scale, label: "place that looks" },
+      opacity: { range: [0, 0.7] },
+      marks: [
+        Plot.cell(rows, { ...place, fill: "var(--series-0)", fillOpacity: "weight" }),
+        rows.length <= 100 ? Plot.text(rows, { ...place, text: ({ weight }) => weight.toFixed(2) }) : null,
+      ],
+    }),
+  };
+}
+
+export function trainingChart(rows: Rows, series: readonly Series[]): Chart {
+  const kept = rows.filter((row) => row.kept).map((row) => row.at);
+  return lineChart(rows, {
+    x: "at",
+    y: "value",
+    by: "split",
+    series: series.filter(({ name }) => rows.some(({ split }) => split === name)),
+    xScale: {
+      label: String(rows[0].unit),
+      labelArrow: false,
+      labelAnchor: "center",
+      tickFormat: (at) => (Number.isInteger(at) ? at.toLocaleString("en") : ""),
+    },
+    marks: [Plot.ruleX(kept.slice(0, 1), { strokeDasharray: "2 3" })],
+  });
+}
