@@ -41,12 +41,17 @@ function section(entry: string): string {
 function signatureOf({ valueDeclaration: declared }: ts.Symbol): string {
   if (!declared || !ts.isFunctionDeclaration(declared)) return "";
   const parameters = declared.parameters.map(({ name, type, initializer, questionToken, dotDotDotToken }) => {
-    const label = `${dotDotDotToken ? "..." : ""}${ts.isIdentifier(name) ? name.text : "options"}`;
+    const label = `${dotDotDotToken ? "..." : ""}${ts.isIdentifier(name) ? name.text : nameAfter(type)}`;
     return `${label}${initializer || questionToken ? "?" : ""}: ${type?.getText()}`;
   });
   return `(${parameters.join(", ")}): ${declared.type?.getText()}`
     .replace(/\/\*.*?\*\/|readonly (?=\w+\??:)/gs, "")
     .replace(/\s+/g, " ");
+}
+
+/** A destructured parameter has no name, so it takes the last word of its type's. */
+function nameAfter(type: ts.TypeNode | undefined): string {
+  return /^\w*([A-Z][a-z]+)(?= &|$)/.exec(type?.getText() ?? "")?.[1].toLowerCase() ?? "options";
 }
 
 function link(text: string, { declarations }: ts.Symbol): string {

@@ -1,0 +1,89 @@
+// Does re-ranking help? Tunes the re-rankers once on rows before the test, then compares paired seeds.
+// Usage: tsx scripts/reranking-trial.ts RATES_PER_USD.csv
+import { readPrices } from "rankfolio/data/node";
+import { toLabelledLists } from "rankfolio/features";
+import { compareSharpe, type Interval, meanInterval, ndcg, sharpe } from "rankfolio/metrics";
+import { textTable } from "rankfolio/report";
+import type { RerankedModel } from "rankfolio/rerank-transformer";
+import type { TunedModel } from "rankfolio/research";
+import { RANK_PRESETS, type RankPreset, type RankResult, type RankRun, rankCurrencies } from "rankfolio/strategies";
+
+const TRIALS = 24;
+const SEEDS = 8;
+/** Student's t for a 95% interval from eight values. */
+const T_CRITICAL = 2.365;
+
+const { prices } = await readPrices(process.argv[2]);
+const study = { quote: "per-usd", from: "2006-01-01", to: "2020-12-31" } as const;
+const { quick } = RANK_PRESETS;
+
+/** The base ranker keeps its default settings, and the search sees the first block's validation rows alone. */
+async function tunedPreset(base: "listnet" | "lambdamart"): Promise<RankPreset> {
+  const id = `${base}-reranked` as const;
+  const preset = { ...quick, [base]: { model: base } };
+  const { strategies } = await rankCurrencies(prices, {
+    ...study,
+    to: "2006-01-31",
+    models: [id],
+    preset,
+    trials: TRIALS,
+  });
+  const { ends } = runsOf({ strategies }, id)[0].blocks[0].model as RerankedModel;
+  const [long, short] = [ends.long, ends.short].map((end) => (end as TunedModel).settings);
+  console.log(`${base}: longs ${JSON.stringify(long)}, shorts ${JSON.stringify(short)}`);
+  return {
+    ...preset,
+    long: { model: "transformer", settings: long },
+    short: { model: "transformer", settings: short },
+  };
+}
+
+function runsOf(
+  { strategies, skipped }: Pick<RankResult, "strategies"> & Partial<RankResult>,
+  id: keyof RankResult["strategies"],
+): readonly RankRun[] {
+  const runs = strategies[id]?.runs;
+  if (!runs) throw new Error(`${id} was skipped: ${skipped?.[id]}`);
+  return runs;
+}
+
+function dailyNdcg({ study: { labels } }: RankResult, { scores }: RankRun): number[] {
+  const { features, grades, offsets, rows } = toLabelledLists({ scores }, labels);
+  return Array.from(rows, (_, list) =>
+    ndcg(features.subarray(offsets[list], offsets[list + 1]), grades.subarray(offsets[list], offsets[list + 1])),
+  );
+}
+
+const mean = (values: readonly number[]): number => values.reduce((total, value) => total + value, 0) / values.length;
+
+function row(name: string, before: number[], after: number[], overDays: Interval, digits: number): string[] {
+  const changes = after.map((value, seed) => value - before[seed]);
+  const change = mean(changes);
+  const margin = T_CRITICAL * Math.sqrt(mean(changes.map((one) => (one - change) ** 2)) / (SEEDS - 1));
+  const text = (...values: number[]): string => values.map((value) => value.toFixed(digits)).join(" to ");
+  return [
+    name,
+    text(mean(before)),
+    text(mean(after)),
+    text(change),
+    text(change - margin, change + margin),
+    text(overDays.low, overDays.high),
+  ];
+}
+
+const rows: string[][] = [];
+for (const base of ["listnet", "lambdamart"] as const) {
+  const models = [base, `${base}-reranked`] as const;
+  const result = await rankCurrencies(prices, { ...study, models, seeds: SEEDS, preset: await tunedPreset(base) });
+  const pair = models.map((id) => runsOf(result, id));
+  const annual = { periodsPerYear: result.study.inputs.periodsPerYear };
+  for (const protocol of ["published", "tradable"] as const) {
+    const returns = pair.map((runs) => runs.map((run) => run[protocol].returns));
+    const [before, after] = returns.map((bySeed) => bySeed.map((daily) => sharpe(daily, annual)));
+    rows.push(row(`${base}, ${protocol} Sharpe`, before, after, compareSharpe(returns[1], returns[0], annual), 2));
+  }
+  const [before, after] = pair.map((runs) => runs.map((run) => dailyNdcg(result, run)));
+  const gains = after.map((daily, seed) => daily.map((value, day) => value - before[seed][day]));
+  rows.push(row(`${base}, NDCG`, before.map(mean), after.map(mean), meanInterval(gains), 4));
+}
+console.log(textTable(["", "base", "re-ranked", "change", "95% over seeds", "95% over days"], rows));
