@@ -4,6 +4,7 @@ import { convertCommand } from "./commands/convert.js";
 import { rankCommand } from "./commands/rank.js";
 import { signalCommand } from "./commands/signal.js";
 import { stockFormerCommand } from "./commands/stockformer.js";
+import { workerCommand } from "./commands/worker.js";
 import { exitWith } from "./errors.js";
 
 const program = new Command("rankfolio")
@@ -11,7 +12,8 @@ const program = new Command("rankfolio")
   .addCommand(rankCommand())
   .addCommand(stockFormerCommand())
   .addCommand(signalCommand())
-  .addCommand(convertCommand());
+  .addCommand(convertCommand())
+  .addCommand(workerCommand());
 
 process.stdout.on("error", exitWith);
 await program.parseAsync().catch(exitWith);

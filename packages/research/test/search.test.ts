@@ -3,40 +3,12 @@ import { createRandom, DivergenceError, itemCount, type Lists } from "@rankfolio
 import { concurrently, createGate, RunnerError, search, tuned, withPruning } from "@rankfolio/research";
 import { expect, test } from "vitest";
 import { plantedLists } from "../../../test/support/lists.js";
+import { againstRandom, branin, steps, TEST_FUNCTIONS } from "../../../test/support/test-functions.js";
 import { lossLimits } from "../src/pruning.js";
 
-const steps = (from: number, to: number, count: number) =>
-  Array.from({ length: count }, (_, step) => from + ((to - from) * step) / (count - 1));
-
-function branin({ x, y }: Record<string, number>) {
-  const valley = y - (5.1 * x * x) / (4 * Math.PI ** 2) + (5 * x) / Math.PI - 6;
-  return valley ** 2 + 10 * (1 - 1 / (8 * Math.PI)) * Math.cos(x) + 10;
-}
-
-const rosenbrock = ({ a, b, c, d }: Record<string, number>) =>
-  [
-    [a, b],
-    [b, c],
-    [c, d],
-  ].reduce((total, [x, y]) => total + 100 * (y - x * x) ** 2 + (1 - x) ** 2, 0);
-const axis = steps(-2, 2, 9);
-
-test.each<{ name: string; loss: typeof branin; grid: Record<string, number[]> }>([
-  { name: "Branin", loss: branin, grid: { x: steps(-5, 10, 31), y: steps(0, 15, 31) } },
-  { name: "Rosenbrock", loss: rosenbrock, grid: { a: axis, b: axis, c: axis, d: axis } },
-])("50 trials get lower on the $name function than 50 random ones, over 20 seeds", async ({ loss, grid }) => {
-  let [ours, theirs, wins] = [0, 0, 0];
-  for (let seed = 0; seed < 20; seed++) {
-    const evaluate = async (settings: Record<string, number>) => ({ score: -loss(settings), value: loss(settings) });
-    const { best } = await search({ grid, trials: 50, seed, evaluate });
-    const random = createRandom(seed);
-    const draw = () => Object.entries(grid).map(([name, values]) => [name, values[random.integer(values.length)]]);
-    const drawn = Math.min(...Array.from({ length: 50 }, () => loss(Object.fromEntries(draw()))));
-    ours += best.value / 20;
-    theirs += drawn / 20;
-    if (best.value < drawn) wins++;
-  }
-  expect(ours).toBeLessThan(theirs);
+test.each(TEST_FUNCTIONS)("50 trials get lower on $name than 50 random ones, over 20 seeds", async (testFunction) => {
+  const { searched, drawn, wins } = await againstRandom(testFunction);
+  expect(searched).toBeLessThan(drawn);
   expect(wins).toBeGreaterThanOrEqual(14);
 });
 

@@ -86,7 +86,7 @@ describe("walkForward", () => {
       signal: controller.signal,
       onProgress: ({ fraction, stage }) => fraction === 0.5 && controller.abort(new Error(stage)),
     });
-    await expect(run).rejects.toThrow("block 2/2: fitting");
+    await expect(run).rejects.toThrow("block 1/2: scored");
     expect(fits).toHaveLength(1);
   });
 });

@@ -48,14 +48,13 @@ test("an aborted trial frees its thread, and neither it nor a dead thread enters
   const { trial, hold, journal, journalled, started } = watched();
   const run = (await open({ workers: 1, journal })).withData(DATA);
   const control = new AbortController();
-  hold(1);
+  for (const seed of [1, 2]) hold(seed);
   const [held, queued] = [1, 2].map((seed) => run(trial(seed), { signal: control.signal }).catch(String));
   await until(() => started().length > 0);
   control.abort(new Error("enough"));
   expect([await held, await queued]).toEqual(["Error: enough", "Error: enough"]);
-  const before = journalled();
   await expect(run(trial(3, { fail: "exit" }))).rejects.toMatchObject({ name: "RunnerError" });
-  expect(journalled()).toEqual(before);
+  expect(journalled()).toEqual([]);
   expect(await run(trial(4))).toMatchObject({ total: 34 });
 });
 
