@@ -1,11 +1,12 @@
 import { type Account, rebalanceOrders } from "@rankfolio/backtest";
 import { ModelError } from "@rankfolio/core";
 import { loadRecord } from "@rankfolio/core/node";
-import { readHoldings } from "@rankfolio/data/node";
+import { readBars, readHoldings } from "@rankfolio/data/node";
 import { formatFigure, textTable } from "@rankfolio/report";
-import { type RankingRecord, rankingSignal, type Signal } from "@rankfolio/strategies";
+import { TRADER_KINDS, type TraderRecord } from "@rankfolio/stockformer";
+import { type RankingRecord, rankingSignal, type Signal, stockFormerSignal } from "@rankfolio/strategies";
 import { Command, Option } from "commander";
-import { addReadOptions, parseList, parseNumber } from "../options.js";
+import { addReadOptions, parseList, parseNumber, readOptionsOf } from "../options.js";
 import { print, printNotes } from "../print.js";
 import { loadMarketData, type SourceFlags } from "../sources.js";
 
@@ -36,7 +37,7 @@ export function signalCommand(): Command {
 
 async function signal(flags: SignalFlags): Promise<void> {
   const account = await accountOf(flags);
-  const decided = await decide(flags);
+  const decided = await decide(flags, account);
   const { time, weights, notes } = decided;
   const orders = account && rebalanceOrders({ ...decided, ...account, lotSize: flags.lotSize });
   printNotes(notes);
@@ -61,19 +62,27 @@ async function signal(flags: SignalFlags): Promise<void> {
   );
 }
 
-async function decide(flags: SignalFlags): Promise<Signal> {
+async function decide(flags: SignalFlags, account: Account | undefined): Promise<Signal> {
   const record = await loadRecord(flags.model);
-  if (record.kind !== "ranking") {
+  if (record.kind === "ranking") {
+    const { prices, ...market } = await loadMarketData(flags);
+    return rankingSignal(record as RankingRecord, prices, { ...market, exclude: flags.exclude });
+  }
+  if (!TRADER_KINDS.some((kind) => kind === record.kind)) {
     throw new ModelError(`${flags.model} holds a model of kind "${record.kind}", not a strategy that --out wrote.`);
   }
-  const { prices, ...market } = await loadMarketData(flags);
-  return rankingSignal(record as RankingRecord, prices, { ...market, exclude: flags.exclude });
+  if (flags.exclude || flags.quote || flags.rates) {
+    throw new RangeError("--exclude, --quote and --rates apply to the models of the rank command alone.");
+  }
+  const { bars, notes } = await readBars(flags.data, readOptionsOf(flags));
+  printNotes(notes);
+  return stockFormerSignal(record as TraderRecord, bars, { account });
 }
 
 async function accountOf({ holdings, cash, decimal, encoding }: SignalFlags): Promise<Account | undefined> {
-  if (cash !== undefined)
-    return { cash, holdings: holdings ? await readHoldings(holdings, { decimal, encoding }) : {} };
-  if (holdings)
+  if (cash === undefined && holdings) {
     throw new RangeError("Orders depend on your cash as well as your holdings. Give --cash, even if it is 0.");
-  return undefined;
+  }
+  if (cash === undefined) return undefined;
+  return { cash, holdings: holdings ? await readHoldings(holdings, { decimal, encoding }) : {} };
 }
