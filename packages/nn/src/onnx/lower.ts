@@ -1,8 +1,10 @@
-import { extentsOf, type Graph, type GraphNode } from "../graph/graph.js";
+import { extentsOf, type Graph, type GraphNode, type NodeOf } from "../graph/graph.js";
+import { type Shape, sameShape, sizeOf } from "../graph/shape.js";
 import { DATA_TYPES, OnnxModel } from "./model.js";
+import { productSums } from "./product-sums.js";
 
 /** The nodes whose values are fed to an ONNX model. */
-export type FedNode = GraphNode & { readonly op: "input" | "state" | "noise" };
+export type FedNode = NodeOf<"input" | "state" | "noise">;
 
 export function isFed(node: GraphNode): node is FedNode {
   return node.op === "input" || node.op === "state" || node.op === "noise";
@@ -17,86 +19,154 @@ export function updateName(state: string): string {
   return `#update:${state}`;
 }
 
+/** Writes a graph as an ONNX model. State comes in as inputs, and its updates go out as outputs. */
+export function toOnnx(graph: Graph): Uint8Array {
+  const lowering = new Lowering(graph);
+  for (const [name, node] of graph.outputs) lowering.output(name, node);
+  for (const [name, node] of graph.updates) lowering.output(updateName(name), node);
+  return lowering.model.encode();
+}
+
 const COMPARISONS = { greater: "Greater", greaterEqual: "GreaterOrEqual", equal: "Equal" } as const;
 
-/** Writes a graph as an ONNX model. State comes in as inputs, and its updates go out as outputs. */
-export function toOnnx({ nodes, outputs, updates }: Graph): Uint8Array {
-  const model = new OnnxModel();
-  const names = new Map<GraphNode, string>();
-  const nameOf = (node: GraphNode): string => names.get(node) as string;
-  for (const node of nodes) names.set(node, lower(model, node, node.operands.map(nameOf)));
-  for (const [name, node] of outputs) model.output(name, node.shape, nameOf(node));
-  for (const [name, node] of updates) model.output(updateName(name), node.shape, nameOf(node));
-  return model.encode();
+/** A node's values in the model. They keep the shape that they were made in until an operation needs another. */
+interface Value {
+  readonly name: string;
+  readonly shape: Shape;
 }
 
-function lower(model: OnnxModel, node: GraphNode, operands: readonly string[]): string {
-  const cast = (value: string, type: keyof typeof DATA_TYPES): string =>
-    model.node("Cast", [value], { to: DATA_TYPES[type] });
-  const [x] = operands;
-  if (isFed(node)) return model.input(feedName(node), node.shape);
-  switch (node.op) {
-    case "constant":
-      return model.floats(node.values, node.shape);
-    case "greater":
-    case "greaterEqual":
-    case "equal":
-      return cast(model.node(COMPARISONS[node.op], operands), "float");
-    case "sign": {
-      // The WebGPU provider has no Sign.
-      const zero = model.floats(Float32Array.of(0), []);
-      const [above, below] = ["Greater", "Less"].map((test) => cast(model.node(test, [x, zero]), "float"));
-      return model.node("Sub", [above, below]);
+class Lowering {
+  readonly model = new OnnxModel();
+  readonly #values = new Map<GraphNode, Value>();
+  readonly #reshaped = new Map<string, string>();
+
+  constructor(graph: Graph) {
+    const sums = productSums(graph);
+    const absorbed = new Set([...sums.values()].map(({ product }) => product as GraphNode));
+    for (const node of graph.nodes) {
+      const sum = sums.get(node);
+      if (sum) this.#values.set(node, { name: this.#product(sum.product, sum.addend), shape: sum.product.shape });
+      else if (!absorbed.has(node)) this.#values.set(node, this.#lower(node));
     }
-    case "select":
-      return model.node("Where", operands.with(0, cast(x, "bool")));
-    case "reduce":
-      return lowerReduction(model, node, x);
-    case "matMul":
-      return lowerProduct(model, node, operands);
-    case "reshape":
-      return model.node("Reshape", [x, model.integers(node.shape)]);
-    case "broadcast":
-      return model.node("Expand", [x, model.integers(node.shape)]);
-    case "transpose":
-      return model.node("Transpose", operands, { perm: node.order });
-    case "slice": {
-      const bounds = [node.start, node.start + node.shape[node.axis], node.axis];
-      return model.node("Slice", [x, ...bounds.map((bound) => model.integers([bound]))]);
+  }
+
+  output(name: string, node: GraphNode): void {
+    this.model.output(name, node.shape, this.#shaped(node));
+  }
+
+  #lower(node: GraphNode): Value {
+    const { model } = this;
+    const { shape, operands } = node;
+    const made = (name: string): Value => ({ name, shape });
+    const x = (): string => this.#shaped(operands[0]);
+    if (isFed(node)) return made(model.input(feedName(node), shape));
+    switch (node.op) {
+      case "constant":
+        return made(model.floats(node.values, shape));
+      case "reshape":
+        return this.#valueOf(operands[0]);
+      case "reduce":
+        return this.#reduction(node);
+      case "matMul":
+        return made(this.#product(node));
+      case "softmax":
+        return made(model.node("Softmax", [x()]));
+      case "broadcast":
+        return made(model.node("Expand", [x(), model.integers(shape)]));
+      case "transpose":
+        return made(model.node("Transpose", [x()], { perm: node.order }));
+      case "slice": {
+        const bounds = [node.start, node.start + shape[node.axis], node.axis];
+        return made(model.node("Slice", [x(), ...bounds.map((bound) => model.integers([bound]))]));
+      }
+      case "concat": {
+        const parts = operands.map((part) => this.#shaped(part));
+        return made(model.node("Concat", parts, { axis: node.axis }));
+      }
+      case "gather":
+        return made(model.node("Gather", [x(), this.#cast(this.#shaped(operands[1]), "int64")], { axis: node.axis }));
+      default:
+        return this.#elementwise(node);
     }
-    case "concat":
-      return model.node("Concat", operands, { axis: node.axis });
-    case "gather":
-      return model.node("Gather", [x, cast(operands[1], "int64")], { axis: node.axis });
-    default:
-      return model.node(node.op[0].toUpperCase() + node.op.slice(1), operands);
   }
-}
 
-function lowerReduction(model: OnnxModel, node: GraphNode & { op: "reduce" }, x: string): string {
-  const { reduction, axes, shape } = node;
-  if (reduction === "max" || reduction === "min") {
-    return model.node(reduction === "max" ? "ReduceMax" : "ReduceMin", [x], { axes });
+  #elementwise({ op, operands, shape: wanted }: GraphNode): Value {
+    const whole = operands.filter((operand) => sizeOf(operand.shape) === sizeOf(wanted));
+    const rest = operands.filter((operand) => !whole.includes(operand));
+    // Where only single numbers are broadcast, any shape will do.
+    const isFlat = rest.every(({ shape }) => sizeOf(shape) === 1);
+    const shape = isFlat ? this.#valueOf(whole[0]).shape : wanted;
+    const names = operands.map((x) => this.#shaped(x, !isFlat ? x.shape : whole.includes(x) ? shape : []));
+    return { name: this.#apply(op, names), shape };
   }
-  // ONNX Runtime's matrix products are several times as fast as its sums.
-  const [outer, count, inner] = extentsOf(node);
-  const weights = new Float32Array(count).fill(reduction === "mean" ? 1 / count : 1);
-  const reshape = (value: string, to: readonly number[]): string => model.node("Reshape", [value, model.integers(to)]);
-  const product =
-    inner === 1
-      ? model.node("Gemm", [model.floats(weights, [1, count]), reshape(x, [outer, count])], { transB: 1 })
-      : model.node("MatMul", [model.floats(weights, [1, count]), reshape(x, [outer, count, inner])]);
-  return reshape(product, shape);
-}
 
-function lowerProduct(model: OnnxModel, node: GraphNode & { op: "matMul" }, operands: readonly string[]): string {
-  const { transposeA, transposeB, shape } = node;
-  if (shape.length === 2)
-    return model.node("Gemm", operands, { transA: Number(transposeA), transB: Number(transposeB) });
-  // ONNX Runtime folds these transposes into the product.
-  const perm = [...shape.keys()].with(-2, shape.length - 1).with(-1, shape.length - 2);
-  const oriented = [transposeA, transposeB].map((transposed, side) =>
-    transposed ? model.node("Transpose", [operands[side]], { perm }) : operands[side],
-  );
-  return model.node("MatMul", oriented);
+  #apply(op: string, operands: readonly string[]): string {
+    const { model } = this;
+    const [x] = operands;
+    const test = (type: string, pair: readonly string[]): string => this.#cast(model.node(type, pair), "float");
+    if (op in COMPARISONS) return test(COMPARISONS[op as keyof typeof COMPARISONS], operands);
+    if (op === "select") return model.node("Where", operands.with(0, this.#cast(x, "bool")));
+    if (op !== "sign") return model.node(op[0].toUpperCase() + op.slice(1), operands);
+    // The WebGPU provider has no Sign.
+    const zero = model.floats(Float32Array.of(0), []);
+    return model.node("Sub", [test("Greater", [x, zero]), test("Less", [x, zero])]);
+  }
+
+  #reduction(node: NodeOf<"reduce">): Value {
+    const { model } = this;
+    const {
+      reduction,
+      axes,
+      shape,
+      operands: [x],
+    } = node;
+    if (reduction === "max" || reduction === "min") {
+      return { name: model.node(reduction === "max" ? "ReduceMax" : "ReduceMin", [this.#shaped(x)], { axes }), shape };
+    }
+    // ONNX Runtime's matrix products are several times as fast as its sums.
+    const [outer, count, inner] = extentsOf(node);
+    const weights = model.floats(new Float32Array(count).fill(reduction === "mean" ? 1 / count : 1), [1, count]);
+    if (inner === 1) {
+      return { name: model.node("Gemm", [weights, this.#shaped(x, [outer, count])], { transB: 1 }), shape: [1, outer] };
+    }
+    const batch = outer === 1 ? [] : [outer];
+    return {
+      name: model.node("MatMul", [weights, this.#shaped(x, [...batch, count, inner])]),
+      shape: [...batch, 1, inner],
+    };
+  }
+
+  #product({ transposeA, transposeB, shape, operands }: NodeOf<"matMul">, addend?: GraphNode): string {
+    const factors = operands.map((operand) => this.#shaped(operand));
+    if (shape.length === 2) {
+      const added = addend ? [this.#shaped(addend, sizeOf(addend.shape) === sizeOf(shape) ? shape : addend.shape)] : [];
+      return this.model.node("Gemm", [...factors, ...added], {
+        transA: Number(transposeA),
+        transB: Number(transposeB),
+      });
+    }
+    // ONNX Runtime folds these transposes into the product.
+    const perm = [...shape.keys()].with(-2, shape.length - 1).with(-1, shape.length - 2);
+    const oriented = [transposeA, transposeB].map((transposed, side) =>
+      transposed ? this.model.node("Transpose", [factors[side]], { perm }) : factors[side],
+    );
+    return this.model.node("MatMul", oriented);
+  }
+
+  #shaped(node: GraphNode, wanted: Shape = node.shape): string {
+    const { name, shape } = this.#valueOf(node);
+    if (sameShape(shape, wanted)) return name;
+    const key = `${wanted}:${name}`;
+    if (!this.#reshaped.has(key))
+      this.#reshaped.set(key, this.model.node("Reshape", [name, this.model.integers(wanted)]));
+    return this.#reshaped.get(key) as string;
+  }
+
+  #cast(name: string, type: keyof typeof DATA_TYPES): string {
+    return this.model.node("Cast", [name], { to: DATA_TYPES[type] });
+  }
+
+  #valueOf(node: GraphNode): Value {
+    return this.#values.get(node) as Value;
+  }
 }

@@ -24,7 +24,9 @@ export type Attributes = Readonly<Record<string, number | readonly number[]>>;
 
 /** Collects an ONNX graph. Each method that makes a value returns its name. */
 export class OnnxModel {
-  readonly #nodes: object[] = [];
+  readonly #nodes: { type: string; inputs: readonly string[]; outputs: string[]; attributes: object[] }[] = [];
+  /** The output that a node's value is known as. */
+  readonly #renamed = new Map<string, string>();
   readonly #constants: object[] = [];
   readonly #inputs: object[] = [];
   readonly #outputs: object[] = [];
@@ -35,7 +37,9 @@ export class OnnxModel {
   }
 
   output(name: string, shape: Shape, source: string): void {
-    this.#nodes.push({ type: "Identity", inputs: [source], outputs: [name] });
+    // An Identity copies, so it serves only where the value has a name that must stay.
+    const isFree = !this.#renamed.has(source) && this.#nodes.some(({ outputs }) => outputs[0] === source);
+    this.#renamed.set(isFree ? source : this.node("Identity", [source]), name);
     this.#outputs.push(floatValue(name, shape));
   }
 
@@ -58,9 +62,10 @@ export class OnnxModel {
   }
 
   encode(): Uint8Array {
+    const known = (names: readonly string[]): string[] => names.map((name) => this.#renamed.get(name) ?? name);
     const graph = {
       name: "rankfolio",
-      nodes: this.#nodes,
+      nodes: this.#nodes.map((node) => ({ ...node, inputs: known(node.inputs), outputs: known(node.outputs) })),
       constants: this.#constants,
       inputs: this.#inputs,
       outputs: this.#outputs,
