@@ -1,5 +1,8 @@
 import type { RowRange } from "@rankfolio/core";
 
+/** Columns are copied out of the rows and back this many at a time, to use whole cache lines. */
+const TILE_COLUMNS = 16;
+
 /** The labels of a panel's rows and columns. */
 export interface Axes {
   /** Ascending and unique, as `YYYY-MM-DD` or `YYYY-MM-DDTHH:mm:ss`, with no time zone. */
@@ -26,10 +29,7 @@ export function rowOf(panel: Panel, row: number): Float64Array {
 
 /** A copy of one symbol's series. */
 export function columnOf(panel: Panel, symbol: string): Float64Array {
-  return columnAt(panel, columnIndex(panel, symbol));
-}
-
-export function columnAt(panel: Panel, column: number): Float64Array {
+  const column = columnIndex(panel, symbol);
   const width = panel.symbols.length;
   const series = new Float64Array(panel.times.length);
   for (let row = 0; row < series.length; row++) series[row] = panel.values[row * width + column];
@@ -59,19 +59,23 @@ export function filterRows(panel: Panel, keep: (values: Float64Array, time: stri
 
 /** A copy of the named columns, in the order given. */
 export function selectSymbols(panel: Panel, symbols: readonly string[]): Panel {
-  const columns = symbols.map((symbol) => columnIndex(panel, symbol));
+  const known = new Map(panel.symbols.map((symbol, column) => [symbol, column]));
+  const columns = symbols.map((symbol) => known.get(symbol) ?? columnIndex(panel, symbol));
   return mapRows(panel, (values) => columns.map((column) => values[column]), symbols);
 }
 
 /** Applies a function to each cell. */
 export function mapCells(panel: Panel, transform: (value: number) => number): Panel {
-  return { times: panel.times, symbols: panel.symbols, values: panel.values.map((value) => transform(value)) };
+  const values = new Float64Array(panel.values.length);
+  for (let cell = 0; cell < values.length; cell++) values[cell] = transform(panel.values[cell]);
+  return { times: panel.times, symbols: panel.symbols, values };
 }
 
 /** Combines two panels on the same axes, cell by cell. */
 export function zipCells(left: Panel, right: Panel, combine: (left: number, right: number) => number): Panel {
   requireSameAxes("zipCells", left, right);
-  const values = left.values.map((value, cell) => combine(value, right.values[cell]));
+  const values = new Float64Array(left.values.length);
+  for (let cell = 0; cell < values.length; cell++) values[cell] = combine(left.values[cell], right.values[cell]);
   return { times: left.times, symbols: left.symbols, values };
 }
 
@@ -88,13 +92,24 @@ export function mapRows(
 
 /** Applies a function to each symbol's series. It gets a copy, which it may change and return. */
 export function mapColumns(panel: Panel, transform: (series: Float64Array) => ArrayLike<number>): Panel {
-  const width = panel.symbols.length;
-  const result = emptyPanel(panel);
-  for (let column = 0; column < width; column++) {
-    const series = transform(columnAt(panel, column));
-    for (let row = 0; row < panel.times.length; row++) result.values[row * width + column] = series[row];
+  const { times, symbols, values: source } = panel;
+  const [rows, width] = [times.length, symbols.length];
+  const values = new Float64Array(source.length);
+  for (let first = 0; first < width; first += TILE_COLUMNS) {
+    const tile = Array.from({ length: Math.min(TILE_COLUMNS, width - first) }, () => new Float64Array(rows));
+    for (let row = 0; row < rows; row++) {
+      for (let column = 0; column < tile.length; column++) tile[column][row] = source[row * width + first + column];
+    }
+    for (const series of tile) {
+      const result = transform(series);
+      if (result.length !== rows) throw new RangeError(`mapColumns: got ${result.length} values for ${rows} times.`);
+      series.set(result);
+    }
+    for (let row = 0; row < rows; row++) {
+      for (let column = 0; column < tile.length; column++) values[row * width + first + column] = tile[column][row];
+    }
   }
-  return result;
+  return { times, symbols, values };
 }
 
 /** Throws unless both have the same times and the same symbols in the same order. */

@@ -13,6 +13,7 @@ import {
   pricesReader,
   type Reader,
 } from "../read/readings.js";
+import { type RecordOf, type RecordShape, recordsOf } from "../read/shaped.js";
 import { DATA_EXTENSION } from "../read/table.js";
 import { loadTable } from "./load.js";
 
@@ -41,6 +42,21 @@ export async function readHoldings(
   const { files } = await listFiles(path);
   if (files[0] !== path) throw new ReadError(path, "this is a folder. Give the one file that lists the holdings.");
   return holdingsOf(await loadTable(path, options), options);
+}
+
+/**
+ * The rows of a file that is no grid of prices, such as fundamentals, sectors, index membership or delistings.
+ * @example readRecords("index.csv", { symbol: { text: "Ticker" }, from: { date: "In" }, to: { optionalDate: "Out" } })
+ */
+export async function readRecords<Shape extends RecordShape>(
+  path: string,
+  shape: Shape,
+  options: Pick<ReadOptions, "dateOrder" | "decimal" | "encoding"> = {},
+): Promise<RecordOf<Shape>[]> {
+  const { files } = await listFiles(path);
+  const records: RecordOf<Shape>[][] = [];
+  for (const file of files) records.push(recordsOf(await loadTable(file, options), shape, options));
+  return records.flat();
 }
 
 async function readWith<Reading extends { notes: string[] }>(

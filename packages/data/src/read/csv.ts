@@ -30,19 +30,18 @@ export function csvTable(name: string, source: string): Table {
     const refuse = (problem: string): never => {
       throw new ReadError(`${name}, ${locate(row)}`, problem);
     };
-    const chunk = ({ data, errors }: Papa.ParseResult<string[]>, parser: Papa.Parser): void => {
-      unfinishedChars = data.length > 0 ? 0 : unfinishedChars + CHUNK_CHARS;
-      if (unfinishedChars > MAX_ROW_CHARS) refuse("the row never ends. Look for a quote that is not closed.");
-      const brokenRow = errors[0]?.row;
-      for (let index = 0; index < data.length; index++, row++) {
-        if (index === brokenRow) refuse("a quote is not closed, or text follows a closing quote.");
-        if (visit(data[index], row)) {
-          parser.abort();
-          return;
-        }
-      }
+    // Rows taken one at a time die young, and cost the garbage collector far less than a chunk of them.
+    const step = ({ data, errors }: Papa.ParseStepResult<string[]>, parser: Papa.Parser): void => {
+      if (errors.length > 0) refuse("a quote is not closed, or text follows a closing quote.");
+      unfinishedChars = 0;
+      if (visit(data, row++)) parser.abort();
     };
-    Papa.parse<string[]>(text, { ...dialect, chunkSize: CHUNK_CHARS, chunk } as Papa.ParseConfig<string[]>);
+    const chunk = (): void => {
+      unfinishedChars += CHUNK_CHARS;
+      if (unfinishedChars > MAX_ROW_CHARS) refuse("the row never ends. Look for a quote that is not closed.");
+    };
+    const config = { ...dialect, fastMode: false, chunkSize: CHUNK_CHARS, step, chunk };
+    Papa.parse<string[]>(text, config as Papa.ParseConfig<string[]>);
   };
 
   const head: Table["head"][number][] = [];

@@ -1,7 +1,7 @@
 import type { Quote } from "../currency.js";
 import { requireGridFits } from "../limits.js";
 import type { Axes } from "../panel.js";
-import { quoted, ReadError } from "./error.js";
+import { listed, quoted, ReadError } from "./error.js";
 import type { Field } from "./names.js";
 import type { Observations } from "./observe.js";
 import type { ReadOptions } from "./options.js";
@@ -39,6 +39,8 @@ export function buildGrid(
   // The order of a long file's rows must not change the result.
   if (sources.some(({ layout }) => layout.series[0].symbol === undefined)) symbols.sort();
 
+  noteLookalikes(symbols, notes);
+
   const kept = sources.map((source, index) => keptTimes(source, names[index], keepsEmptyTimes));
   const spelled = spellTimes(
     sources.flatMap(({ stamps }, index) => kept[index].map((time) => stamps[time])),
@@ -61,6 +63,19 @@ export function buildGrid(
   });
   const fields = fill({ times, symbols }, placed, notes);
   return { times, symbols, fields, quotes: symbols.map((symbol) => quoteOf.get(symbol)), notes };
+}
+
+/** Case can tell share classes apart, so these stay separate assets. More often it is a slip. */
+function noteLookalikes(symbols: readonly string[], notes: string[]): void {
+  const firstOf = new Map<string, string>();
+  const pairs: string[] = [];
+  for (const symbol of symbols) {
+    const plain = symbol.normalize("NFKC").toUpperCase();
+    const first = firstOf.get(plain);
+    if (first === undefined) firstOf.set(plain, symbol);
+    else pairs.push(`${quoted(first)} and ${quoted(symbol)}`);
+  }
+  if (pairs.length > 0) notes.push(`Read as different assets, though they look alike: ${listed(pairs)}.`);
 }
 
 function keptTimes(

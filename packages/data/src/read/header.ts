@@ -25,12 +25,15 @@ export function findHeader(table: Table, options: ReadOptions): Header {
   const filled = rows.map(([, cells]) => cells);
   const found = namedDates(filled, options.columns?.date) ?? unnamedDates(filled);
   if (!found) {
+    if (rolesOf(filled[filled.length - 1]).date.length > 0) {
+      throw new ReadError(table.name, "there are no values below the header.");
+    }
     const [row, cells] = rows.reduce((widest, next) => (next[1].length > widest[1].length ? next : widest));
     const problem = `there is no column of dates with values beside it. This row has ${listed(cells.map(quoted))}.`;
     throw new ReadError(placeOf(table, row), problem, { option: "columns", to: "name the date column, if it has one" });
   }
   const { index, dateColumn } = found;
-  if (index < 0 || (isKline(filled[index + 1]) && filled[index].length < KLINE_NAMES.length)) {
+  if (index < 0 || (isKline(filled[index + 1]) && filled[index].filter((cell) => !isBlank(cell)).length < 6)) {
     const [firstRow, cells] = rows[index + 1];
     if (isKline(cells)) return { names: KLINE_NAMES, dateColumn, firstRow };
     const problem = "there is no header. Add a first line that names the columns, such as date,open,high,low,close.";
@@ -82,7 +85,9 @@ function isObservation(cells: Row): boolean {
 
 /** Binance's headerless candles, which hold the bar's opening and closing instants. */
 function isKline(cells: Row): boolean {
-  return cells.length >= KLINE_NAMES.length && [0, 6].every((column) => /^\d{13,16}$/.test(textOf(cells[column])));
+  return (
+    cells.length >= KLINE_NAMES.length && [0, 6].every((column) => /^\d{13,16}(\.0)?$/.test(textOf(cells[column])))
+  );
 }
 
 /** pandas writes a row for each level of its columns, in either order, and then a row that names only the dates. */

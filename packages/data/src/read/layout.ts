@@ -68,8 +68,12 @@ export function findLayout(table: Table, options: ReadOptions): Layout {
   const holdsText = (column: number): boolean => sample.some((cells) => isText(cells[column]));
   const hasClose = roles.close.length + roles.adjustedClose.length > 0;
   // Without a price column, a header such as SYM or CODE above numbers is a ticker.
-  const isKey = (column: number): boolean => hasClose || roles.value.length > 0 || holdsText(column);
-  const idColumn = roles.id.find((column) => isKey(column) || named.length === 2 + roles.symbol.length);
+  const holdsPrices = (column: number): boolean =>
+    sample.some((cells) => isNumber(cells[column]) && /[.,]\d*[1-9]/.test(textOf(cells[column])));
+  const isKey = (column: number): boolean =>
+    hasClose || holdsText(column) || (roles.value.length > 0 && !holdsPrices(column));
+  const isLoneKey = (column: number): boolean => named.length === 2 + roles.symbol.length && !holdsPrices(column);
+  const idColumn = roles.id.find((column) => options.columns?.id || isKey(column) || isLoneKey(column));
   let symbolColumns = roles.symbol.filter((column) => options.columns?.symbol || isKey(column)).slice(0, 1);
   if (symbolColumns.length === 0 && idColumn === undefined && !hasClose) {
     const sdmx = SDMX_KEY.map((name) => plain.indexOf(name)).filter((column) => column >= 0);
@@ -85,7 +89,9 @@ export function findLayout(table: Table, options: ReadOptions): Layout {
   }
   if (!hasClose) {
     const barNames = [roles.open, roles.high, roles.low, roles.volume].filter((columns) => columns.length > 0);
-    if (barNames.length >= 2 && named.length < 12) refuse("no column is known to hold the close.", "name it");
+    // LOW, OPEN and MAX are also tickers, so in a wide table it takes more than two such names.
+    if (barNames.length >= (named.length < 4 ? 2 : 3) && named.length < 12)
+      refuse("no column is known to hold the close.", "name it");
     const nameless = others.find(
       (at) => at > dateColumn && names[at] === "" && sample.some((row) => isNumber(row[at])),
     );

@@ -68,7 +68,11 @@ export function rolesOf(header: readonly Cell[]): Roles {
     const rankOf = (column: number): number => ranks.get(names[column]) as number;
     roles[role] = [...names.keys()].filter((column) => ranks.has(names[column])).sort((a, b) => rankOf(a) - rankOf(b));
   }
-  // "Volume BTC" comes before "Volume USDT": the first counts the asset, the second money.
-  if (roles.volume.length === 0) roles.volume = [...names.keys()].filter((at) => /^volume/.test(names[at])).slice(0, 1);
+  if (roles.volume.length === 0) {
+    // "Volume BTC" counts the asset, and "Volume USDT" money.
+    const isMoney = (column: number): number => Number(/(usd.?|eur|gbp|jpy|quote|to)$/.test(names[column]));
+    const volumes = [...names.keys()].filter((column) => /^volume/.test(names[column]));
+    roles.volume = volumes.sort((a, b) => isMoney(a) - isMoney(b)).slice(0, 1);
+  }
   return roles;
 }

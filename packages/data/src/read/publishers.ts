@@ -44,16 +44,22 @@ export function fredCurrency(symbol: string, fileStem: string): Name | undefined
   return currency === undefined ? undefined : { symbol: currency, quote: perDollar ? "per-usd" : "in-usd" };
 }
 
-/** The ECB's reference rates are per euro. They list the dollar and the yen first, then many more, but no euro. */
+const ALWAYS_AT_THE_ECB = ["USD", "JPY", "CZK", "DKK", "GBP", "HUF", "PLN", "SEK", "CHF", "NOK"];
+
+/** The ECB's reference rates are per euro. They list the dollar and the currencies of Europe, but no euro. */
 export function isEcbRates(symbols: readonly string[]): boolean {
   const codes = symbols.map((symbol) => symbol.toUpperCase());
-  return /^USD,JPY,(BGN|CZK),/.test(codes.join()) && !codes.includes("EUR") && codes.every(isCurrencyCode);
+  return (
+    ALWAYS_AT_THE_ECB.every((code) => codes.includes(code)) && !codes.includes("EUR") && codes.every(isCurrencyCode)
+  );
 }
 
-/** Turns rates per euro, whose first column is the dollar, into rates per dollar, whose first column is the euro. */
+/** Turns rates per euro into rates per dollar. The euro takes the dollar's column. */
 export function crossThroughDollar(perEuro: Panel): Panel {
-  const symbols = perEuro.symbols.map((symbol) => symbol.toUpperCase()).with(0, "EUR");
-  return mapRows(perEuro, (rates) => rates.map((rate, column) => (column === 0 ? 1 : rate) / rates[0]), symbols);
+  const codes = perEuro.symbols.map((symbol) => symbol.toUpperCase());
+  const dollar = codes.indexOf("USD");
+  const cross = (rates: Float64Array): Float64Array => rates.with(dollar, 1).map((rate) => rate / rates[dollar]);
+  return mapRows(perEuro, cross, codes.with(dollar, "EUR"));
 }
 
 const SERIES_NAMES = ["series", "symbol", "ticker", "code", "name"];

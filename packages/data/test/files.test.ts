@@ -1,0 +1,141 @@
+import { readdirSync, readFileSync, truncateSync } from "node:fs";
+import { join } from "node:path";
+import { gzipSync } from "node:zlib";
+import { formatBars, formatPanel, parsePrices, syntheticMarket } from "@rankfolio/data";
+import { readBars, readPanel, readPrices, readRecords, writeBars, writePanel } from "@rankfolio/data/node";
+import { describe, expect, test } from "vitest";
+import { table, timesFrom } from "../../../test/support/panels.js";
+import { expectedCsv, fileOf, fixture, folderOf, layoutText } from "./support.js";
+
+const asCsv = async (path: string, options = {}) => formatBars((await readBars(path, options)).bars);
+const onlyAaa = expectedCsv({ symbols: ["AAA"] });
+
+describe("containers", () => {
+  test.each(readdirSync(fixture("columnar")))("%s, as pandas wrote it", async (name) => {
+    expect(await asCsv(fixture(`columnar/${name}`))).toBe(expectedCsv());
+  });
+
+  test("a file is known by its content, not its name", async () => {
+    expect(await asCsv(fileOf(gzipSync(layoutText("stooq"))))).toBe(onlyAaa);
+    expect(await asCsv(fileOf(readFileSync(fixture("columnar/snappy.parquet"))))).toBe(expectedCsv());
+  });
+
+  test("encodings", async () => {
+    expect(await asCsv(fileOf(Buffer.from(layoutText("akshare"), "utf16le")))).toBe(onlyAaa);
+    const western = fileOf(Buffer.from("Date;Clôture\n2024-01-02;1,5", "latin1"));
+    expect([...(await readPrices(western)).prices.values]).toEqual([1.5]);
+    const gbk = fileOf(Buffer.concat([Buffer.from("c8d5c6da2ccad5c5cc", "hex"), Buffer.from("\n2024-01-02,3")]));
+    await expect(readPrices(gbk)).rejects.toThrow(/garbled.*Set encoding/);
+    expect((await readPrices(gbk, { encoding: "gbk" })).prices.symbols).toEqual(["AAA"]);
+  });
+
+  test.each([
+    ["gzip data is damaged", gzipSync(layoutText("stooq")).subarray(0, 99)],
+    ["Parquet data is damaged", readFileSync(fixture("columnar/snappy.parquet")).subarray(0, 999)],
+    ["Arrow data is damaged", readFileSync(fixture("columnar/lz4.feather")).subarray(0, 999)],
+    ["workbook", Buffer.from("PK\x03\x04")],
+  ])("refuses with: %s", async (message, bytes) => {
+    await expect(readBars(fileOf(bytes))).rejects.toThrow(message);
+  });
+});
+
+describe("folders", () => {
+  const bbb = expectedCsv({ symbols: ["BBB"] }).replace(/symbol,|BBB,/g, "");
+
+  test("files of different layouts join, each named after its symbol", async () => {
+    const folder = folderOf({
+      "AAA.csv": layoutText("german_semicolon"),
+      "BBB.csv.gz": gzipSync(bbb),
+      "a.pdf": "",
+      ".x": "",
+    });
+    const { bars, notes } = await readBars(folder);
+    expect(formatBars(bars)).toBe(expectedCsv());
+    expect(notes).toEqual(['Skipped what is not a data file: "a.pdf".']);
+  });
+
+  test("a conflict names both files", async () => {
+    const [first, second] = [1, 2].map((close) => `date,symbol,close\n2024-01-02,A,${close}`);
+    await expect(readBars(folderOf({ "x.csv": first, "y.csv": second }))).rejects.toThrow(/y.csv: .*x.csv, line 2/);
+  });
+
+  test("nothing to read is refused, and reading can be stopped", async () => {
+    await expect(readBars(folderOf())).rejects.toThrow("no CSV, Parquet or Arrow files");
+    await expect(readBars(join(folderOf(), "absent.csv"))).rejects.toThrow("no such file or folder");
+    await expect(readBars(folderOf({ "B.csv": bbb }), { signal: AbortSignal.abort() })).rejects.toThrow("aborted");
+  });
+});
+
+describe("limits", () => {
+  test("a small file that implies a huge grid is refused", () => {
+    const lines = timesFrom("1950-01-01", 10_001).map((date, row) => `${date},S${row},1`);
+    expect(() => parsePrices(`date,symbol,close\n${lines.join("\n")}`)).toThrow(
+      "10001 times × 10001 symbols is more than the limit of 100 million cells",
+    );
+  });
+
+  test("a file past the limit is refused unread", async () => {
+    const path = fileOf("");
+    truncateSync(path, 500_000_001);
+    await expect(readBars(path)).rejects.toThrow("limit of 500 MB");
+  });
+
+  test("a quote that never closes is refused early", () => {
+    const text = `date,close\n2024-01-02,"1\n${"2024-01-03,2\n".repeat(1_400_000)}`;
+    expect(() => parsePrices(text)).toThrow("line 2: the row never ends");
+  });
+});
+
+describe("writing", () => {
+  test("bars and panels come back exactly", async () => {
+    const { expectedReturns, ...bars } = syntheticMarket({ seed: 1, assets: 3, days: 30 });
+    const folder = folderOf();
+    await writeBars(join(folder, "bars.csv.gz"), bars);
+    await writePanel(join(folder, "scores.csv"), expectedReturns);
+    expect((await readBars(join(folder, "bars.csv.gz"))).bars).toEqual(bars);
+    expect((await readPanel(join(folder, "scores.csv"))).panel).toEqual(expectedReturns);
+  });
+
+  test("a symbol cannot run as a formula, and still comes back", () => {
+    const panel = { ...table([[1, 2]]), symbols: ["=SUM(A1)", 'a,"b"'] };
+    expect(formatPanel(panel)).toBe(`date,"'=SUM(A1)","a,""b"""\n2024-01-01,1,2\n`);
+    expect(parsePrices(formatPanel(panel)).prices).toEqual(panel);
+  });
+
+  test("a write that fails leaves the old file", async () => {
+    const folder = folderOf({ "bars.csv": "old" });
+    const bars = { ...syntheticMarket({ seed: 1, days: 3 }), open: table([[1]]) };
+    await expect(writeBars(join(folder, "bars.csv"), bars)).rejects.toThrow("same times");
+    expect([readdirSync(folder), readFileSync(join(folder, "bars.csv"), "utf8")]).toEqual([["bars.csv"], "old"]);
+  });
+});
+
+describe("records", () => {
+  const shape = {
+    symbol: { text: "ticker" },
+    from: { date: "In" },
+    to: { optionalDate: "Out" },
+    value: { number: "EPS" },
+  };
+
+  test("formats are decided over the whole file", async () => {
+    const path = fileOf(
+      "Members\n\nTicker;In;Out;EPS\n0001;01/02/2024;25/03/2024 16:30;-1.234\nB;02/02/2024;;0,5\nC;2024-01-05;NA;",
+    );
+    expect(await readRecords(path, shape)).toEqual([
+      { symbol: "0001", from: "2024-02-01", to: "2024-03-25T16:30:00", value: -1234 },
+      { symbol: "B", from: "2024-02-02", to: undefined, value: 0.5 },
+      { symbol: "C", from: "2024-01-05", to: undefined, value: NaN },
+    ]);
+  });
+
+  test.each([
+    ["Ticker,In,Out\nA,2024-01-02,", 'line 1: there is no column "EPS"'],
+    ["Ticker,In,Out,EPS\nA,,,1", 'line 2: "" in column "In" is not a date'],
+    ["Ticker,In,Out,EPS\nA,2024-01-02,,x", 'line 2: "x" in column "EPS" is not a number'],
+    ["Ticker,In,Out,EPS\nA,2024-01-02,,1,5", "line 2: the row has 5 cells"],
+    ["Ticker,In,Out,EPS\nA,01/02/2024,,1", "Set dateOrder"],
+  ])("%j is refused", async (text, message) => {
+    await expect(readRecords(fileOf(text), shape)).rejects.toThrow(message);
+  });
+});

@@ -1,0 +1,33 @@
+import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { dirname, join } from "node:path";
+import { fileURLToPath } from "node:url";
+import { onTestFinished } from "vitest";
+
+export const fixture = (path: string) => fileURLToPath(new URL(`fixtures/${path}`, import.meta.url));
+export const layoutText = (name: string) => readFileSync(fixture(`layouts/${name}.csv`), "utf8");
+
+/** The invented bars that every layout holds, as `formatBars` writes them. Made without the readers. */
+export function expectedCsv({ symbols = ["AAA", "BBB"], fields = "ohlcv" } = {}) {
+  const [header, ...lines] = layoutText("expected").trim().split("\n");
+  const rows = lines
+    .map((line) => line.split(","))
+    .filter(([, symbol]) => symbols.includes(symbol))
+    .map(([date, symbol, ...values]) =>
+      [date, symbol, ...values.map((value, index) => (fields.includes("ohlcv"[index]) ? Number(value) : ""))].join(),
+    );
+  return `${[header, ...rows].join("\n")}\n`;
+}
+
+/** A folder of these files, removed after the test. */
+export function folderOf(files: Record<string, string | Uint8Array> = {}) {
+  const folder = mkdtempSync(join(tmpdir(), "rankfolio-"));
+  onTestFinished(() => rmSync(folder, { recursive: true }));
+  for (const [name, content] of Object.entries(files)) {
+    mkdirSync(dirname(join(folder, name)), { recursive: true });
+    writeFileSync(join(folder, name), content);
+  }
+  return folder;
+}
+
+export const fileOf = (content: string | Uint8Array, name = "AAA.csv") => join(folderOf({ [name]: content }), name);
