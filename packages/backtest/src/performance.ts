@@ -20,7 +20,7 @@ export function summarizeBacktest(
   return {
     ...summarize(returns, { ...options, periodsPerYear }),
     turnover: sum(turnover) / returns.length,
-    grossExposure: sum(weights.values.map(Math.abs)) / returns.length,
+    grossExposure: weights.values.reduce((total, weight) => total + Math.abs(weight), 0) / returns.length,
     breakEvenBps: (1e4 * sum(grossReturns)) / sum(turnover),
   };
 }

@@ -11,12 +11,7 @@ import { mapCells, syntheticMarket } from "@rankfolio/data";
 import { totalReturn } from "@rankfolio/metrics";
 import { describe, expect, test } from "vitest";
 import { expectClose, rowsOf, series, table } from "../../../test/support/panels.js";
-
-/** Trades at once and for nothing. Rows of weights that are left out are no decision. */
-function run(prices: number[][], weights: number[][], options: Partial<BacktestOptions> = {}) {
-  const padded = prices.map((row, index) => weights[index] ?? row.map(() => NaN));
-  return backtest({ prices: table(prices), weights: table(padded), costBps: 0, delayBars: 0, ...options });
-}
+import { run } from "./support.js";
 
 function equity(returns: Float64Array) {
   const values = [1000];

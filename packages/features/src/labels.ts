@@ -2,7 +2,6 @@ import { requireInteger } from "@rankfolio/core";
 import { emptyPanel, mapRows, type Panel, requireSameAxes, rowOf } from "@rankfolio/data";
 import { bucketByTime } from "./cross-section.js";
 import { type Delisting, type SettledPrices, settleDelistings } from "./delistings.js";
-import { inVolatilityUnits } from "./returns.js";
 import { decisionRows, type Schedule } from "./schedule.js";
 
 /** Outcomes filed under the row of the decision. They lie in that row's future, so never use them as features. */
@@ -76,6 +75,10 @@ export function mapLabels(labels: Labels, transform: (targets: Panel) => Panel):
   const targets = transform(labels.targets);
   requireSameAxes("mapLabels", labels.targets, targets);
   return { ...labels, targets, grades: bucketByTime(targets, labels.topGrade + 1) };
+}
+
+function inVolatilityUnits(change: number, perBar: number, bars: number): number {
+  return perBar > 0 ? change / (perBar * Math.sqrt(bars)) : NaN;
 }
 
 /** What one unit is worth on each row: its latest price, or after a delisting its payout. */

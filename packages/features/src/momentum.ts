@@ -1,30 +1,40 @@
 import type { Panel } from "@rankfolio/data";
 import type { FeatureSet } from "./feature-set.js";
-import { skippingGaps } from "./gaps.js";
-import { bazSignal, macdSignal } from "./macd.js";
-import { ewmVolatility, normalizedReturn, percentChange } from "./returns.js";
+import { bazResponse, macdWriter } from "./macd.js";
+import { mapOwnSeries } from "./own-series.js";
+import { volatilityWriter, writeChanges, writeNormalizedChanges } from "./returns.js";
 
-export type MomentumFeatureName =
-  "ret_21" | `norm_${1 | 3 | 5 | 10 | 21}` | `macd_${"8_24" | "16_48" | "32_96"}` | "baz";
+const HORIZONS = [1, 3, 5, 10, 21] as const;
+const MACD_SCALES = [8, 16, 32].map((fastBars) => ({ fastBars, slowBars: 3 * fastBars }));
+const NAMES = [
+  "ret_21",
+  ...HORIZONS.map((bars) => `norm_${bars}` as const),
+  "macd_8_24",
+  "macd_16_48",
+  "macd_32_96",
+  "baz",
+] as const;
 
-/** The ten features of the currency paper, not yet winsorised. All are defined from a symbol's 314th price on. */
-export function momentumFeatures(
-  prices: Panel,
-  volatility: Panel = ewmVolatility(prices),
-): FeatureSet<MomentumFeatureName> {
-  const fast = macdSignal(prices, { fastBars: 8, slowBars: 24 });
-  const medium = macdSignal(prices, { fastBars: 16, slowBars: 48 });
-  const slow = macdSignal(prices, { fastBars: 32, slowBars: 96 });
-  return {
-    ret_21: skippingGaps(prices, (own) => percentChange(own, 21)),
-    norm_1: normalizedReturn(prices, volatility, 1),
-    norm_3: normalizedReturn(prices, volatility, 3),
-    norm_5: normalizedReturn(prices, volatility, 5),
-    norm_10: normalizedReturn(prices, volatility, 10),
-    norm_21: normalizedReturn(prices, volatility, 21),
-    macd_8_24: fast,
-    macd_16_48: medium,
-    macd_32_96: slow,
-    baz: bazSignal([fast, medium, slow]),
-  };
+export type MomentumFeatureName = (typeof NAMES)[number];
+
+/**
+ * The ten features of the currency paper, not yet winsorised. All are defined from a symbol's 314th price on.
+ * The volatility is by default that of `ewmVolatility`.
+ */
+export function momentumFeatures(prices: Panel, volatility?: Panel): FeatureSet<MomentumFeatureName> {
+  const writeSignals = macdWriter(MACD_SCALES, prices.times.length);
+  const writeVolatility = volatility ? undefined : volatilityWriter(prices.times);
+  const inputs = volatility ? [prices, volatility] : [prices];
+  const panels = mapOwnSeries(inputs, NAMES.length, ([own, given], [monthly, ...rest]) => {
+    const [fast, medium, slow, baz] = rest.slice(HORIZONS.length);
+    // The last output serves as scratch space until its turn.
+    const perBar = writeVolatility?.(own, baz) ?? given;
+    writeChanges(own, 21, monthly);
+    for (const [index, bars] of HORIZONS.entries()) writeNormalizedChanges(own, perBar, bars, rest[index]);
+    writeSignals(own, [fast, medium, slow]);
+    for (let row = 0; row < baz.length; row++) {
+      baz[row] = (bazResponse(fast[row]) + bazResponse(medium[row]) + bazResponse(slow[row])) / 3;
+    }
+  });
+  return Object.fromEntries(NAMES.map((name, index) => [name, panels[index]])) as FeatureSet<MomentumFeatureName>;
 }

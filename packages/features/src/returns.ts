@@ -1,7 +1,7 @@
 import { requireInteger, requireNumber, requirePositive } from "@rankfolio/core";
-import { emptyPanel, mapCells, type Panel, periodsPerYear, zipCells } from "@rankfolio/data";
-import { type EwmOptions, ewmDeviation } from "./ewm.js";
-import { skippingGaps } from "./gaps.js";
+import { emptyPanel, type Panel, periodsPerYear } from "@rankfolio/data";
+import { EwmEstimator, type EwmOptions } from "./ewm.js";
+import { mapOwnSeries } from "./own-series.js";
 
 /** Each value as it was `bars` rows earlier. */
 export function lag(panel: Panel, bars: number): Panel {
@@ -15,7 +15,17 @@ export function lag(panel: Panel, bars: number): Panel {
 /** The simple return over the latest `bars` rows. */
 export function percentChange(prices: Panel, bars: number = 1): Panel {
   requireInteger("percentChange: bars", bars, 1);
-  return zipCells(prices, lag(prices, bars), (price, earlier) => price / earlier - 1);
+  const { times, symbols } = prices;
+  const values = new Float64Array(prices.values.length);
+  writeChanges(prices.values, bars * symbols.length, values);
+  return { times, symbols, values };
+}
+
+/** Writes each price's return from the one `distance` places before it. */
+export function writeChanges(prices: Float64Array, distance: number, result: Float64Array): void {
+  result.fill(NaN, 0, distance);
+  for (let index = distance; index < prices.length; index++)
+    result[index] = prices[index] / prices[index - distance] - 1;
 }
 
 export interface VolatilityOptions extends Partial<EwmOptions> {
@@ -27,21 +37,50 @@ export interface VolatilityOptions extends Partial<EwmOptions> {
 
 /** The weighted deviation of one-bar returns, per bar. By default the span is 63 rows, and 21 returns are needed. */
 export function ewmVolatility(prices: Panel, options: VolatilityOptions = {}): Panel {
+  const writeVolatility = volatilityWriter(prices.times, options);
+  return mapOwnSeries([prices], 1, ([own], [result]) => writeVolatility(own, result))[0];
+}
+
+/** As `ewmVolatility`, for one series of prices without gaps. */
+export function volatilityWriter(
+  times: readonly string[],
+  options: VolatilityOptions = {},
+): (prices: Float64Array, result: Float64Array) => Float64Array {
   const { spanBars = 63, minBars = 21, annualFloor = 0.01 } = options;
   requireNumber("ewmVolatility: annualFloor", annualFloor, 0);
-  const periods = options.periodsPerYear ?? periodsPerYear(prices.times);
+  const periods = options.periodsPerYear ?? periodsPerYear(times);
   requirePositive("ewmVolatility: periodsPerYear", periods);
   const floor = annualFloor / Math.sqrt(periods);
-  const deviation = skippingGaps(prices, (own) => ewmDeviation(percentChange(own), { spanBars, minBars }));
-  return mapCells(deviation, (value) => Math.max(value, floor));
+  return (prices, result) => {
+    const estimator = new EwmEstimator({ spanBars, minBars });
+    writeChanges(prices, 1, result);
+    for (let row = 1; row < prices.length; row++) {
+      estimator.add(result[row]);
+      result[row] = Math.max(estimator.deviation, floor);
+    }
+    return result;
+  };
 }
 
 /** The return over a symbol's latest `bars` prices, in units of the volatility expected over that many rows. */
 export function normalizedReturn(prices: Panel, volatility: Panel, bars: number): Panel {
-  const returns = skippingGaps(prices, (own) => percentChange(own, bars));
-  return zipCells(returns, volatility, (change, perBar) => inVolatilityUnits(change, perBar, bars));
+  requireInteger("normalizedReturn: bars", bars, 1);
+  return mapOwnSeries([prices, volatility], 1, ([own, perBar], [result]) =>
+    writeNormalizedChanges(own, perBar, bars, result),
+  )[0];
 }
 
-export function inVolatilityUnits(change: number, perBar: number, bars: number): number {
-  return perBar > 0 ? change / (perBar * Math.sqrt(bars)) : NaN;
+export function writeNormalizedChanges(
+  prices: Float64Array,
+  perBar: Float64Array,
+  bars: number,
+  result: Float64Array,
+): void {
+  result.fill(NaN, 0, bars);
+  const root = Math.sqrt(bars);
+  for (let row = bars; row < result.length; row++) {
+    const earlier = prices[row - bars];
+    result[row] = (prices[row] - earlier) / (earlier * root * perBar[row]);
+    if (!(perBar[row] > 0)) result[row] = NaN;
+  }
 }

@@ -1,4 +1,4 @@
-import { columnOf, createPanel, syntheticMarket } from "@rankfolio/data";
+import { columnOf, createPanel, type Panel, syntheticMarket, zipCells } from "@rankfolio/data";
 import {
   applyScaler,
   bazSignal,
@@ -77,6 +77,34 @@ describe("series", () => {
     expectClose(skippingGaps(series([NaN, 10, NaN, 12]), percentChange), [NaN, NaN, NaN, 0.2]);
     const { rows } = toLists(momentumFeatures(series([...close.values].fill(NaN, 350, 360))));
     expect([...rows]).toEqual([...close.times.keys()].filter((row) => row >= 313 && (row < 350 || row >= 360)));
+  });
+
+  test("many assets with gaps get the features that their parts define, each from its own prices", () => {
+    const prices = syntheticMarket({ seed: 2, assets: 35, days: 360 }).close;
+    for (let cell = 0; cell < prices.values.length; cell += 23) prices.values[cell] = NaN;
+    const features = momentumFeatures(prices);
+    expect(momentumFeatures(prices, ewmVolatility(prices))).toEqual(features);
+    for (const symbol of ["SYN01", "SYN32", "SYN35"]) {
+      const own = series([...columnOf(prices, symbol).filter(Number.isFinite)]);
+      const ratio = (top: Panel, bottom: Panel) => zipCells(top, bottom, (a, b) => a / b);
+      const spread = zipCells(ewmMean(own, { spanBars: 31 }), ewmMean(own, { spanBars: 95 }), (a, b) => a - b);
+      const scaled = ratio(spread, rollingDeviation(own, 63));
+      const parts = {
+        ret_21: percentChange(own, 21),
+        norm_1: ratio(percentChange(own), ewmDeviation(percentChange(own), { spanBars: 63, minBars: 21 })),
+        macd_16_48: ratio(scaled, rollingDeviation(scaled, 252)),
+      };
+      const isPriced = (_: number, row: number) => Number.isFinite(columnOf(prices, symbol)[row]);
+      for (const [name, { values }] of Object.entries(parts)) {
+        expectClose(columnOf(features[name], symbol).filter(isPriced), [...values], 1e-11);
+      }
+    }
+  });
+
+  test("a rolling deviation keeps its digits when a wild price becomes a near peg", () => {
+    const peg = Array.from({ length: 20 }, (_, row) => 3.8 + 1e-9 * (row % 3));
+    const last = rollingDeviation(series([1e9, 5, 1e8, ...peg]), 20).values[22];
+    expect(last / deviation(peg)).toBeCloseTo(1, 9);
   });
 });
 

@@ -1,0 +1,83 @@
+import { type Panel, requireSameAxes } from "@rankfolio/data";
+
+/** A panel is stored by rows, so columns are copied out and back this many at a time, to use whole cache lines. */
+const TILE_COLUMNS = 32;
+
+/** Fills every place of each output from the inputs. All have one length. */
+export type SeriesTransform = (inputs: readonly Float64Array[], outputs: readonly Float64Array[]) => void;
+
+/**
+ * Runs a transform on each symbol's own series: its rows on which the first panel has a value. The other rows of
+ * the results are NaN. It allocates no panel but the results, however many steps the transform takes.
+ */
+export function mapOwnSeries(panels: readonly Panel[], outputCount: number, transform: SeriesTransform): Panel[] {
+  const [{ times, symbols, values: leading }] = panels;
+  for (const panel of panels) requireSameAxes("A feature's inputs", panels[0], panel);
+  const results = Array.from({ length: outputCount }, () => new Float64Array(leading.length));
+  const tile = new Tile(times.length, symbols.length);
+  const inputs = panels.map(() => tile.createBuffer());
+  const outputs = results.map(() => tile.createBuffer());
+  for (let first = 0; first < symbols.length; first += TILE_COLUMNS) {
+    const spans = tile.moveTo(first, leading);
+    for (const [index, { values }] of panels.entries()) tile.gather(values, inputs[index]);
+    for (const span of spans) {
+      const own = (buffer: Float64Array): Float64Array => buffer.subarray(...span);
+      transform(inputs.map(own), outputs.map(own));
+    }
+    for (const [index, values] of results.entries()) tile.scatter(outputs[index], values);
+  }
+  return results.map((values) => ({ times, symbols, values }));
+}
+
+/** Some neighbouring columns, and where their cells lie in a buffer that holds one series after another. */
+class Tile {
+  /** Row-major. Missing cells share the buffer's last place. */
+  readonly #places: Int32Array;
+  #first = 0;
+  #columns = 0;
+
+  constructor(
+    readonly rows: number,
+    readonly width: number,
+  ) {
+    this.#places = new Int32Array(rows * Math.min(TILE_COLUMNS, width));
+  }
+
+  createBuffer(): Float64Array {
+    return new Float64Array(this.#places.length + 1).fill(NaN);
+  }
+
+  /** Returns each column's start and end in a buffer. */
+  moveTo(first: number, leading: Float64Array): [number, number][] {
+    const { rows, width } = this;
+    const places = this.#places;
+    const columns = Math.min(TILE_COLUMNS, width - first);
+    const ends = Int32Array.from({ length: columns }, (_, column) => column * rows);
+    for (let row = 0, index = 0; row < rows; row++) {
+      for (let column = 0; column < columns; column++) {
+        places[index++] = Number.isNaN(leading[row * width + first + column]) ? places.length : ends[column]++;
+      }
+    }
+    this.#first = first;
+    this.#columns = columns;
+    return Array.from(ends, (end, column) => [column * rows, end]);
+  }
+
+  gather(values: Float64Array, buffer: Float64Array): void {
+    const { width } = this;
+    const places = this.#places;
+    const columns = this.#columns;
+    for (let start = this.#first, index = 0; start < values.length; start += width) {
+      for (let cell = start; cell < start + columns; cell++) buffer[places[index++]] = values[cell];
+    }
+  }
+
+  scatter(buffer: Float64Array, values: Float64Array): void {
+    const { width } = this;
+    const places = this.#places;
+    const columns = this.#columns;
+    for (let start = this.#first, index = 0; start < values.length; start += width) {
+      for (let cell = start; cell < start + columns; cell++) values[cell] = buffer[places[index++]];
+    }
+  }
+}
