@@ -1,4 +1,5 @@
 import { createHash } from "node:crypto";
+import { join } from "node:path";
 import { DivergenceError, type Packed, pack, type TaskOptions } from "@rankfolio/core";
 import { moduleNamed, type TrialModule, type TrialRequest, type TrialTask } from "./trial.js";
 
@@ -31,13 +32,15 @@ export function keyOf({ module, settings, fold, seed, codeHash, dataHash }: Job)
 
 export async function runJob(
   modules: ReadonlyMap<string, TrialModule>,
-  { module, settings, fold, seed }: Job,
+  { module, settings, fold, seed, codeHash }: Job,
   data: unknown,
   task: TrialTask,
 ): Promise<Packed> {
   const run = moduleNamed(modules, module);
+  // Changed code must not go on from what the old code left.
+  const checkpointFolder = task.checkpointFolder && join(task.checkpointFolder, codeHash.slice(0, 16));
   try {
-    return pack({ value: (await run({ module, settings, fold, seed, data } as never, task)) ?? null });
+    return pack({ value: (await run({ module, settings, fold, seed, data } as never, { ...task, checkpointFolder })) ?? null });
   } catch (thrown) {
     const { name, message, stack } = thrown instanceof Error ? thrown : new Error(String(thrown));
     return pack({ error: { name, message, stack } });
@@ -50,6 +53,7 @@ const ERRORS = new Map<string, new (message: string) => Error>(
 
 export function resultOf(outcome: Outcome): unknown {
   if ("value" in outcome) return outcome.value;
-  const { name, message } = outcome.error;
-  throw Object.assign(new (ERRORS.get(name) ?? Error)(message), outcome.error);
+  const { name, message, stack } = outcome.error;
+  const Known = ERRORS.get(name);
+  throw Known ? Object.assign(new Known(message), { stack }) : Object.assign(new Error(message), { name, stack });
 }

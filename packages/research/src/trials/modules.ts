@@ -27,6 +27,7 @@ export async function loadModules(urls: readonly string[]): Promise<Map<string, 
 
 /** For each module, a hash of this library's version, its file, and the files that one imports by relative path. */
 export async function codeHashes(urls: readonly string[]): Promise<Map<string, string>> {
+  await loadModules(urls);
   const hashes = new Map<string, string>();
   for (const url of urls) {
     const hash = createHash("sha256").update(version);

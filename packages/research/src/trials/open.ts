@@ -5,14 +5,21 @@ import { createGate, withStop } from "../concurrently.js";
 import { type Backend, type Execute, hashOf, type Job, type Outcome, resultOf, runJob } from "./job.js";
 import { readOutcome, writeOutcome } from "./journal.js";
 import { codeHashes, loadModules, type ModuleFile, urlOf } from "./modules.js";
-import { threadBackend } from "./threads.js";
+import { MAX_THREADS, threadBackend } from "./threads.js";
 import { moduleNamed, type Runner, RunnerError, type TrialModule, type TrialRequest } from "./trial.js";
 
 export interface RunnerOptions {
   /** The only code that trials can name. */
   readonly modules: readonly ModuleFile[];
-  /** Threads, or 0 to run on this one. Default: one for each core. */
+  /**
+   * Threads, or 0 to run on this one. Default: one for each core. With `redis`: how many threads the workers have
+   * between them, which decides how far ahead data is prepared. Default 16.
+   */
   readonly workers?: number;
+  /** The URL of a Redis or Valkey server. Trials then run on its workers, and none here. */
+  readonly redis?: string;
+  /** How long the server may be silent before trials fail. Default 30. */
+  readonly outageSeconds?: number;
   /** A folder that keeps each finished trial, and answers for it from then on. */
   readonly journal?: string;
   /** Handed to the modules that run on this machine. */
@@ -34,18 +41,24 @@ export interface OpenRunner extends Runner {
   close(): Promise<void>;
 }
 
-export const MAX_WORKERS = 1024;
+const QUEUE_CONCURRENCY = 16;
 
-/** A runner on threads or in this process. A trial's result is the same on each. */
+/** A runner on threads, on a queue or in this process. A trial's result is the same on each. */
 export async function openRunner(options: RunnerOptions): Promise<OpenRunner> {
-  const { workers = availableParallelism(), journal, checkpointFolder } = options;
-  requireInteger("workers", workers, 0, MAX_WORKERS);
+  const { redis, outageSeconds = 30, journal, checkpointFolder } = options;
+  const { workers = redis === undefined ? availableParallelism() : QUEUE_CONCURRENCY } = options;
+  requireInteger("outageSeconds", outageSeconds, 1);
+  requireInteger("workers", workers, redis === undefined ? 0 : 1, MAX_THREADS);
   const urls = options.modules.map(urlOf);
   const modules = await loadModules(urls);
   const hashes = await codeHashes(urls);
   if (journal !== undefined) await mkdir(journal, { recursive: true });
   const backend =
-    workers === 0 ? directBackend(modules, checkpointFolder) : threadBackend(workers, { urls, checkpointFolder });
+    redis !== undefined
+      ? await (await import("./queue/coordinator.js")).queueBackend(redis, outageSeconds)
+      : workers === 0
+        ? directBackend(modules, checkpointFolder)
+        : threadBackend(workers, { urls, checkpointFolder });
   const counts = { ran: 0, resumed: 0, failed: 0 };
   const running = new Set<(reason: unknown) => void>();
   let closed: RunnerError | undefined;

@@ -17,6 +17,8 @@ export interface ThreadMessage {
   readonly port: MessagePort;
 }
 
+export const MAX_THREADS = 1024;
+
 const GRACE_MS = 5000;
 
 /** Runs jobs on up to `threads` threads, which start when they are first needed. */
