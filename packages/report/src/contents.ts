@@ -55,7 +55,7 @@ export async function contentsOf(audit: Audit, options: ReportOptions): Promise<
     performance,
     audit,
     provenance,
-    figures: figuresOf(audit.evidence, options),
+    figures: figuresOf(audit, options),
   };
 }
 

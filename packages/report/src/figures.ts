@@ -1,6 +1,6 @@
 import type { BacktestResult } from "@rankfolio/backtest";
-import { type Diagnostics, PROTOCOLS, type TestedRun } from "@rankfolio/research";
-import { type Evidence, FIGURE_IDS, type FigureId, type Figures, type ReportOptions, type Row } from "./input.js";
+import { type Audit, type Diagnostics, PROTOCOLS, type TestedRun } from "@rankfolio/research";
+import { FIGURE_IDS, type FigureId, type Figures, type ReportOptions, type Row } from "./input.js";
 import * as returns from "./return-figures.js";
 import { scoreRows } from "./score-figures.js";
 
@@ -9,13 +9,18 @@ type FigureRows = Partial<Record<FigureId, Row[]>>;
 const COST_RANGE = 2.5;
 const LEAST_HIGHEST_BPS = 5;
 
-export function figuresOf({ prices, runs }: Evidence, { diagnostics = {} }: ReportOptions): Figures {
+export function figuresOf({ evidence, strategies }: Audit, { diagnostics = {} }: ReportOptions): Figures {
+  const { prices, runs } = evidence;
   const paid = Object.values(runs).map(([run]) => returns.paidBps(run.tradable) || 0);
   const highestBps = Math.max(LEAST_HIGHEST_BPS, Math.round(COST_RANGE * Math.max(...paid)));
   const byStrategy = Object.entries(runs).map(([strategy, own]) => {
     const { deciles, ics } = scoreRows(own, prices);
     const figures: FigureRows = {
       ...tradingFigures(own, prices.times, highestBps),
+      "sharpe-intervals": PROTOCOLS.map((protocol) => {
+        const { estimate, low, high } = strategies[strategy][protocol].sharpe;
+        return { protocol, sharpe: estimate, low, high };
+      }),
       "return-by-decile": deciles,
       "rank-ic": ics,
       ...modelFigures(diagnostics[strategy] ?? {}),

@@ -23,6 +23,7 @@ export type Row = Readonly<Record<string, string | number>>;
 export const FIGURE_IDS = [
   "cumulative-returns",
   "sharpe-by-cost",
+  "sharpe-intervals",
   "drawdowns",
   "rolling-sharpe",
   "monthly-returns",

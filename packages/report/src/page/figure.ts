@@ -1,6 +1,6 @@
 import { plot } from "@observablehq/plot";
 import { parseHTML } from "linkedom";
-import type { Chart, Series } from "./charts.js";
+import type { Chart, Series } from "./chart.js";
 import { html, Markup } from "./markup.js";
 
 /** The widths at which text in a drawing has about its natural size. */

@@ -25,11 +25,10 @@ export function pageOf(contents: Contents): string {
 <main>
 <section class="card verdict ${verdict.level}"><h2>${verdict.headline}</h2>${paragraphs(verdict.reasons)}</section>
 <div class="grid answers">${answers.map(
-    ({ question, sentences }) =>
-      html`<section class="card"><h3>${question}</h3><p>${sentences.join(" ")}</p></section>`,
+    ({ question, sentences }) => html`<section class="card"><h3>${question}</h3>${paragraphs(sentences)}</section>`,
   )}</div>
-<h2>Metrics</h2><div class="stack">${tables(contents)}</div>
-<h2>All strategies</h2><div class="grid">${comparisons(contents)}</div>
+<h2>Metrics</h2><div class="stack metrics">${tables(contents)}</div>
+<h2>All strategies</h2><div class="grid comparisons">${comparisons(contents)}</div>
 <h2>Each strategy</h2>${strategies}
 <h2>How it was made</h2>${provenanceOf(contents)}
 </main></body></html>

@@ -2,13 +2,15 @@ import { PROTOCOLS } from "@rankfolio/research";
 import type { Contents } from "../contents.js";
 import type { FigureId } from "../input.js";
 import { rollingBars } from "../return-figures.js";
-import * as charts from "./charts.js";
+import { attentionChart, decileChart, importanceChart, intervalChart, monthlyChart } from "./category-charts.js";
+import type { Chart, Rows, Series } from "./chart.js";
 import { figure } from "./figure.js";
+import { growthChart, lineChart, trainingChart } from "./line-charts.js";
 import type { Markup } from "./markup.js";
 import { SERIES_COLORS } from "./style.js";
 
 /** The one that counts is in colour, and its foil in grey. */
-function pair(foil: string, main: string): charts.Series[] {
+function pair(foil: string, main: string): Series[] {
   return [
     { name: foil, color: "var(--foil)" },
     { name: main, color: "var(--series-0)" },
@@ -16,7 +18,7 @@ function pair(foil: string, main: string): charts.Series[] {
 }
 
 /** The charts that hold every strategy. */
-export function comparisons({ figures, audit, protocols }: Contents): Markup[] {
+export function comparisons({ figures, audit }: Contents): Markup[] {
   const { best } = audit;
   const names = [best, ...Object.keys(audit.strategies).filter((name) => name !== best)];
   const series = names.map((name, index) => ({
@@ -26,10 +28,10 @@ export function comparisons({ figures, audit, protocols }: Contents): Markup[] {
   }));
   const growth = PROTOCOLS.map((protocol) => {
     const rows = figures["cumulative-returns"].filter((row) => row.protocol === protocol);
-    const note = `Growth of 1 on a log scale. ${protocols[protocol]}.`;
-    return figure(`Cumulative returns, ${protocol}`, note, charts.growthChart(rows, series, best));
+    const note = "The growth of 1, on a log scale.";
+    return figure(`Cumulative returns, as ${protocol}`, note, growthChart(rows, series, best));
   });
-  const byCost = charts.lineChart(figures["sharpe-by-cost"], {
+  const byCost = lineChart(figures["sharpe-by-cost"], {
     x: "costBps",
     y: "sharpe",
     by: "strategy",
@@ -38,15 +40,20 @@ export function comparisons({ figures, audit, protocols }: Contents): Markup[] {
     level: 0,
     xScale: { label: "basis points a trade", labelArrow: false, labelAnchor: "center" },
   });
-  return [...growth, figure("Sharpe ratio against cost", "The tradable positions, with other costs.", byCost)];
+  const intervals = intervalChart(figures["sharpe-intervals"], pair("published", "tradable"));
+  return [
+    ...growth,
+    figure("Sharpe ratio against cost", "The tradable positions, with other costs.", byCost),
+    figure("Sharpe ratio and its uncertainty", "With 95% intervals from a block bootstrap.", intervals),
+  ];
 }
 
 /** The charts of one strategy, as each applies. */
 export function details({ figures, audit, diagnostics }: Contents, strategy: string): Markup[] {
-  const rowsOf = (id: FigureId): charts.Rows => figures[id].filter((row) => row.strategy === strategy);
-  const one = (id: FigureId, title: string, note: string, draw: (rows: charts.Rows) => charts.Chart): Markup[] =>
+  const rowsOf = (id: FigureId): Rows => figures[id].filter((row) => row.strategy === strategy);
+  const one = (id: FigureId, title: string, note: string, draw: (rows: Rows) => Chart): Markup[] =>
     rowsOf(id).length > 0 ? [figure(title, note, draw(rowsOf(id)))] : [];
-  const byModel = (id: FigureId): [string, charts.Rows][] =>
+  const byModel = (id: FigureId): [string, Rows][] =>
     [...new Set(rowsOf(id).map(({ model }) => String(model)))].map((name) => [
       name,
       rowsOf(id).filter(({ model }) => model === name),
@@ -58,45 +65,51 @@ export function details({ figures, audit, diagnostics }: Contents, strategy: str
   const bars = rollingBars(audit.evidence.runs[strategy][0].tradable);
   return [
     ...one("drawdowns", "Drawdowns", "The fall from the highest value so far.", (rows) =>
-      charts.lineChart(rows, { ...bothWays, y: "drawdown", yScale: { tickFormat: "~%" } }),
+      lineChart(rows, { ...bothWays, y: "drawdown", yScale: { tickFormat: "~%" } }),
     ),
     ...one("rolling-sharpe", "Rolling Sharpe ratio", `Over the latest ${bars} bars, annualised.`, (rows) =>
-      charts.lineChart(rows, { ...bothWays, y: "sharpe" }),
+      lineChart(rows, { ...bothWays, y: "sharpe" }),
     ),
-    ...one("monthly-returns", "Monthly returns", "Tradable, in per cent.", charts.monthlyChart),
+    ...one("monthly-returns", "Monthly returns", "Tradable, in per cent.", monthlyChart),
     ...one(
       "return-by-decile",
       "Return by score decile",
       "Basis points a bar above the mean of the scored assets.",
-      (rows) => charts.decileChart(rows, timings),
+      (rows) => decileChart(rows, timings),
     ),
     ...one("rank-ic", "IC over time", "The rank correlation of scores with later returns, by period.", (rows) =>
-      charts.lineChart(rows, { x: "period", y: "rankIc", by: "timing", series: timings, level: 0 }),
+      lineChart(rows, { x: "period", y: "rankIc", by: "timing", series: timings, level: 0 }),
     ),
-    ...one("exposure", "Exposure", "Tradable positions, as a multiple of capital.", (rows) =>
-      charts.lineChart(rows, { ...overTime, y: "exposure", by: "kind", series: pair("net", "gross") }),
+    ...one(
+      "exposure",
+      "Exposure",
+      "Tradable positions, as a multiple of capital. Each point is a mean over its stretch.",
+      (rows) => lineChart(rows, { ...overTime, y: "exposure", by: "kind", series: pair("net", "gross") }),
     ),
-    ...one("turnover", "Turnover", "Value traded in a bar, as a multiple of capital.", (rows) =>
-      charts.lineChart(rows, { ...overTime, y: "turnover", by: "strategy", series: pair("", strategy).slice(1) }),
+    ...one(
+      "turnover",
+      "Turnover",
+      "Value traded in a bar, as a multiple of capital. Each point is a mean over its stretch.",
+      (rows) => lineChart(rows, { ...overTime, y: "turnover", by: "strategy", series: pair("", strategy).slice(1) }),
     ),
     ...one(
       "feature-importance",
       "Feature importance",
       `The rank correlation that the scores lose when a feature is shuffled. ${source}`,
-      charts.importanceChart,
+      importanceChart,
     ),
     ...byModel("attention").map(([name, rows]) =>
       figure(
         `Attention: ${name}`,
         `Mean weights in the first layer; place 1 is the base ranker's most extreme. ${source}`,
-        charts.attentionChart(rows),
+        attentionChart(rows),
       ),
     ),
     ...byModel("training-curves").map(([name, rows]) =>
       figure(
         `Training: ${name}`,
         `${rows.some(({ split }) => split === "train") ? "The" : "The validation"} ${rows[0].measure}; the dotted line marks the weights kept. ${source}`,
-        charts.trainingChart(rows, pair("train", "validation")),
+        trainingChart(rows, pair("train", "validation")),
       ),
     ),
   ];

@@ -25,7 +25,7 @@ h1 { margin: 0; font-size: 1.5rem; }
 h2 { margin: 1.75rem 0 0.6rem; font-size: 1.15rem; }
 h3 { margin: 0; font-size: 1rem; }
 p { margin: 0.3rem 0 0; }
-header p, figcaption p, dt, .note { color: var(--muted); font-size: 0.875rem; }
+header p, figcaption p, dt { color: var(--muted); font-size: 0.875rem; }
 .card, figure, details { background: var(--card); border: 1px solid var(--line); border-radius: 8px; }
 .card, figure { margin: 0; padding: 0.8rem 0.9rem; min-width: 0; }
 .verdict { margin: 1rem 0 0.75rem; border-left: 5px solid var(--level); --level: var(--loses); }
@@ -33,8 +33,7 @@ header p, figcaption p, dt, .note { color: var(--muted); font-size: 0.875rem; }
 .verdict.unproven { --level: var(--unproven); }
 .verdict h2 { margin: 0; color: var(--level); font-size: 1.3rem; }
 .grid, .stack { display: grid; gap: 0.75rem; grid-template-columns: minmax(0, 1fr); }
-.stack + .grid, .grid + .stack { margin-top: 0.75rem; }
-.answers p { font-size: 0.9rem; }
+.answers p { font-size: 0.875rem; }
 .scroll { overflow-x: auto; margin-top: 0.4rem; }
 table { width: 100%; border-collapse: collapse; font-size: 0.875rem; font-variant-numeric: tabular-nums; }
 th, td { padding: 0.25rem 0.5rem; text-align: right; white-space: nowrap; border-top: 1px solid var(--line); }
@@ -48,15 +47,21 @@ tr.best > * { font-weight: 700; }
 svg { display: block; width: 100%; height: auto; margin-top: 0.4rem; font: 11.5px system-ui, sans-serif; }
 svg text { white-space: pre; }
 svg.wide { display: none; }
-.legend { display: flex; flex-wrap: wrap; gap: 0.1rem 0.9rem; margin: 0; padding: 0; list-style: none; font-size: 0.8rem; }
+.legend { display: flex; flex-wrap: wrap; gap: 0.1rem 0.9rem; margin: 0.3rem 0 0; padding: 0; list-style: none; font-size: 0.8rem; }
 .legend i { display: inline-block; width: 1.1rem; margin-right: 0.35rem; vertical-align: middle; }
 details { margin-top: 0.5rem; }
 summary { padding: 0.6rem 0.9rem; cursor: pointer; font-weight: 600; }
-summary span { margin-left: 0.5rem; color: var(--muted); font-weight: 400; }
+summary span { display: inline-block; margin-left: 0.5rem; color: var(--muted); font-weight: 400; }
 details .grid { gap: 0; }
 details figure { border-width: 1px 0 0; border-radius: 0; background: none; }
+dl { margin: 0; }
 dd { margin: 0 0 0.5rem; }
 pre { margin: 0; padding: 0 0.9rem 0.8rem; white-space: pre-wrap; font-size: 0.8rem; }
+@media (max-width: 30rem) {
+  table { font-size: 0.8rem; }
+  th, td { padding: 0.25rem 0.35rem; }
+  tr > :first-child { min-width: 5.5rem; max-width: 5.5rem; white-space: normal; }
+}
 @media (min-width: 30rem) {
   svg.narrow { display: none; }
   svg.wide { display: block; max-width: 42rem; }

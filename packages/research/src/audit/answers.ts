@@ -2,9 +2,9 @@ import type { PairedTest } from "./field.js";
 import type { Findings, Wording } from "./findings.js";
 import type { Probe } from "./futures.js";
 import type { LookAhead } from "./look-ahead.js";
-import { bounds, counted, figure, listed, percent } from "./phrases.js";
+import { bounds, called, counted, figure, listed, percent } from "./phrases.js";
 import { FEWEST_RETURNS, type StalePrice } from "./stale.js";
-import type { TopSources } from "./strategy.js";
+import { bestFirst, type StrategyFindings, type TopSources } from "./strategy.js";
 
 export interface Answer {
   readonly question: string;
@@ -72,19 +72,16 @@ function onStalePrices({ stale, staleSymbols, unjudgedSymbols, strategies }: Fin
   const unjudged =
     unjudgedSymbols.length > 0 && `Not judged, with fewer than ${FEWEST_RETURNS} returns: ${listed(unjudgedSymbols)}.`;
   if (stale.length === 0) {
-    return [
-      "None found. No symbol follows the market a bar late, repeats its own last move or stands still.",
-      unjudged,
-    ];
+    return [`None found${unjudged ? " among the symbols that could be judged" : ""}.`, unjudged];
   }
-  const [name, { published }] = Object.entries(strategies).reduce((best, next) =>
-    next[1].published.sharpe.estimate > (best[1].published.sharpe.estimate || -Infinity) ? next : best,
-  );
+  const name = bestFirst(strategies, "published")[0];
+  const { published } = strategies[name];
+  const isAlone = Object.keys(strategies).length === 1;
   return [
     `Yes: ${listed(staleSymbols)}. Profit on such prices may be out of a trader's reach.`,
     ...stale.slice(0, MOST_DESCRIBED).map(describeStale),
     Number.isFinite(published.staleShare) &&
-      `As published, ${name} has the highest Sharpe ratio and takes ${percent(published.staleShare)} of its profit from them.`,
+      `They give ${percent(published.staleShare)} of the published profit of ${called(name)}${isAlone ? "" : ", the best as published"}.`,
     unjudged,
   ];
 }
@@ -100,13 +97,24 @@ function describeStale({ symbol, kind, sameBar, previousBar, autocorrelation, un
   );
 }
 
-function onFrictions({ strategies, best }: Findings, { delay = "a bar late", costs = "costs" }: Wording): Sentences {
-  const { published, tradable, lateSharpe, breakEvenBps } = strategies[best];
+/** The best on paper is the one whose shrinking matters, and the best in practice the one that could be traded. */
+function onFrictions({ strategies, best, benchmark }: Findings, wording: Wording): Sentences {
+  const [onPaper = best] = bestFirst(strategies, "published").filter((name) => name !== benchmark);
+  return [...new Set([onPaper, best])].flatMap((name) => frictionsOf(name, strategies[name], wording));
+}
+
+function frictionsOf(
+  name: string,
+  findings: StrategyFindings,
+  { delay = "a bar late", costs = "costs" }: Wording,
+): Sentences {
+  const { published, tradable, lateSharpe, breakEvenBps } = findings;
+  if (Number.isNaN(tradable.sharpe.estimate)) return [`The tradable returns of ${called(name)} do not vary.`];
   const profitable = Number.isFinite(tradable.topYears.share);
   const { topSymbols, topYears } = profitable ? tradable : published;
   const sources = [sourcesOf(topSymbols, "assets"), sourcesOf(topYears, "years")].filter(Boolean);
   return [
-    `The Sharpe ratio of ${best} is ${figure(published.sharpe.estimate)} as published, ` +
+    `The Sharpe ratio of ${called(name)} is ${figure(published.sharpe.estimate)} as published, ` +
       `${figure(lateSharpe)} traded ${delay}, and ${figure(tradable.sharpe.estimate)} after ${costs}.`,
     breakEvenBps > 0 && `It breaks even at a cost of ${figure(breakEvenBps, 1)} bp a trade.`,
     breakEvenBps <= 0 && "It has no break-even cost: it loses even when trading is free.",
@@ -129,8 +137,8 @@ function onLuck({ strategies, best, comparisons, trials, overfitting }: Findings
   const parts = trials.other > 0 ? ` (${counted(trials.backtests, "backtest")} and ${trials.other} more)` : "";
   return [
     Number.isFinite(sharpe.low)
-      ? `A block bootstrap puts the tradable Sharpe ratio of ${best} at ${bounds(sharpe)}, with 95% confidence.`
-      : `${best} has too few returns for a bootstrap interval.`,
+      ? `A block bootstrap puts the tradable Sharpe ratio of ${called(best)} at ${bounds(sharpe)}, with 95% confidence.`
+      : `The returns of ${called(best)} are too few, or vary too little, for a bootstrap interval.`,
     sharpeBySeed.length > 1
       ? `Over ${sharpeBySeed.length} seeds it runs from ${figure(Math.min(...sharpeBySeed))} to ${figure(Math.max(...sharpeBySeed))}.`
       : "It was run with one seed, so any spread over seeds is unmeasured.",
@@ -140,8 +148,8 @@ function onLuck({ strategies, best, comparisons, trials, overfitting }: Findings
         `is ${percent(deflated.probability)}; 95% passes.`,
     ...comparisons.filter(({ low }) => Number.isFinite(low)).map(describePair),
     overfitting &&
-      `The probability of backtest overfitting is ${percent(overfitting.probability)}: so often, in ` +
-        `${overfitting.splits} purged splits, the best of the ${count} strategies on one half of the test ` +
+      `The probability of backtest overfitting is ${percent(overfitting.probability)}: the share of ` +
+        `${overfitting.splits} purged splits of the test in which the best of the ${count} strategies on one half ` +
         "is below their median on the other.",
     !overfitting && `The probability of backtest overfitting needs ${count > 1 ? "a longer test" : "two strategies"}.`,
   ];

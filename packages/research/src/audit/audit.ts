@@ -8,7 +8,7 @@ import { counted } from "./phrases.js";
 import { type AuditTrading, type RunsByStrategy, type TestedRun, tradeStages } from "./runs.js";
 import { type AuditData, panelsOf, type Stages } from "./stages.js";
 import { findStalePrices } from "./stale.js";
-import { auditStrategy, type StrategyFindings } from "./strategy.js";
+import { auditStrategy, bestFirst, type StrategyFindings } from "./strategy.js";
 import { type Verdict, verdictOn } from "./verdict.js";
 
 export interface AuditOptions<Data extends AuditData> extends Omit<LookAheadOptions<Data>, "seed">, Wording {
@@ -73,7 +73,7 @@ export async function audit<Data extends AuditData>(options: AuditOptions<Data>)
     audited.set(name, auditStrategy(runs[name], { prices, trials: trials.total, staleSymbols }));
   }
   const strategies = Object.fromEntries(audited);
-  const [best = names[0], next] = bestFirst(strategies).filter((name) => name !== benchmark);
+  const [best = names[0], next] = bestFirst(strategies, "tradable").filter((name) => name !== benchmark);
   const compared = [[best, benchmark], [best, next], ...pairs].filter(
     ([first, second], index, all) =>
       second !== undefined &&
@@ -121,14 +121,6 @@ async function testedRuns<Data extends AuditData>(
     }
   }
   return { runs: Object.fromEntries(byName), stages: first };
-}
-
-function bestFirst(strategies: Findings["strategies"]): string[] {
-  const ratio = (name: string): number => {
-    const { estimate } = strategies[name].tradable.sharpe;
-    return Number.isNaN(estimate) ? -Number.MAX_VALUE : estimate;
-  };
-  return Object.keys(strategies).sort((a, b) => ratio(b) - ratio(a));
 }
 
 function wordingOf(trading?: AuditTrading): Wording {

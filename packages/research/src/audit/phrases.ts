@@ -1,9 +1,14 @@
 import type { Interval } from "@rankfolio/metrics";
+import { LONE_NAME } from "./runs.js";
 
 const MOST_NAMED = 8;
 
 export function figure(value: number, digits: number = 2): string {
   return Number.isFinite(value) ? value.toFixed(digits).replace(/^-(?=[0.]+$)/, "") : "undefined";
+}
+
+export function called(name: string): string {
+  return name === LONE_NAME ? "the strategy" : name;
 }
 
 export function percent(share: number): string {

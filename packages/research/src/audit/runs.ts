@@ -19,7 +19,7 @@ export type RunsByStrategy = Readonly<Record<string, readonly TestedRun[]>>;
 /** How `backtest` trades the pipeline's weights, on tradable terms. */
 export type AuditTrading = Omit<BacktestOptions, "prices" | "weights">;
 
-const LONE_NAME = "strategy";
+export const LONE_NAME = "strategy";
 
 /** Backtests the stage `weights`: one panel, or one for each strategy by name. */
 export function tradeStages(

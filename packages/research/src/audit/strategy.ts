@@ -51,6 +51,15 @@ export function auditStrategy(runs: readonly TestedRun[], context: Context): Str
   };
 }
 
+/** The strategies' names, by their Sharpe ratio. Those without one come last. */
+export function bestFirst(strategies: Readonly<Record<string, StrategyFindings>>, protocol: Protocol): string[] {
+  const ratio = (name: string): number => {
+    const { estimate } = strategies[name][protocol].sharpe;
+    return Number.isNaN(estimate) ? -Number.MAX_VALUE : estimate;
+  };
+  return Object.keys(strategies).sort((a, b) => ratio(b) - ratio(a));
+}
+
 function auditResults(results: readonly BacktestResult[], { prices, trials, staleSymbols }: Context): ProtocolFindings {
   const { periodsPerYear } = results[0];
   const returns = results.map((result) => result.returns);

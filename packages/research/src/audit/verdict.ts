@@ -1,5 +1,6 @@
 import type { Findings, Wording } from "./findings.js";
-import { bounds, counted, figure, listed, percent } from "./phrases.js";
+import { bounds, called, counted, figure, listed, percent } from "./phrases.js";
+import { bestFirst } from "./strategy.js";
 
 export interface Verdict {
   /** The first that applies. "holds" passed every check that the audit makes. */
@@ -12,23 +13,26 @@ const CONFIDENCE = 0.95;
 const MOST_FROM_STALE = 0.5;
 
 export function verdictOn(findings: Findings, { delay = "a bar late", costs = "costs" }: Wording): Verdict {
-  const { lookAhead, strategies, best, staleSymbols } = findings;
+  const { lookAhead, strategies, best, benchmark, staleSymbols } = findings;
   if (lookAhead.status === "found") {
     const reasons = [`The past of ${lookAhead.leaks[0].stage} changes with the future, so no figure can be trusted.`];
     return { level: "looks-ahead", headline: "The pipeline looks ahead.", reasons };
   }
   const { published, tradable } = strategies[best];
-  const rivals = Object.keys(strategies).filter((name) => name !== findings.benchmark).length;
+  const rivals = Object.keys(strategies).filter((name) => name !== benchmark).length;
   const subject =
-    rivals > 1 ? `The best of ${rivals}, ${best}, has a Sharpe ratio of` : `The Sharpe ratio of ${best} is`;
+    rivals > 1 ? `The best of ${rivals}, ${best}, has a Sharpe ratio of` : `The Sharpe ratio of ${called(best)} is`;
   const summary = Number.isFinite(tradable.sharpe.estimate)
     ? `${subject} ${figure(tradable.sharpe.estimate)} traded ${delay} and after ${costs}, ` +
       `against ${figure(published.sharpe.estimate)} as published.`
-    : `The returns of ${best} do not vary, so it has no Sharpe ratio.`;
+    : `The returns of ${called(best)} do not vary, so it has no Sharpe ratio.`;
   const stale = staleSymbols.length > 0 ? [`Stale prices: ${listed(staleSymbols)}.`] : [];
   if (!(tradable.sharpe.estimate > 0)) {
-    const headline = rivals > 1 ? "No strategy pays on tradable terms." : "It does not pay on tradable terms.";
-    return { level: "loses", headline, reasons: [summary, ...stale] };
+    const headline =
+      benchmark === undefined || benchmark === best
+        ? "No strategy pays on tradable terms."
+        : `No strategy pays on tradable terms, ${benchmark} aside.`;
+    return { level: "loses", headline, reasons: [summary, ...shrinkage(findings), ...stale] };
   }
   const doubts = doubtsAbout(findings);
   if (doubts.length > 0) {
@@ -40,6 +44,15 @@ export function verdictOn(findings: Findings, { delay = "a bar late", costs = "c
   }
   const passed = `No look-ahead was found, and luck is an unlikely cause after ${counted(findings.trials.total, "trial")}.`;
   return { level: "holds", headline: "The result passes every check.", reasons: [summary, passed, ...stale] };
+}
+
+/** What became of the strategy that a paper would have led with. */
+function shrinkage({ strategies, best }: Findings): string[] {
+  const [name] = bestFirst(strategies, "published");
+  const [before, after] = [strategies[name].published, strategies[name].tradable].map(({ sharpe }) => sharpe.estimate);
+  return name !== best && before > after
+    ? [`The best as published, ${name}, falls from ${figure(before)} to ${figure(after)}.`]
+    : [];
 }
 
 function doubtsAbout({ lookAhead, strategies, best, benchmark, comparisons, trials }: Findings): string[] {

@@ -115,7 +115,7 @@ export async function auditRanking(
 }
 
 function reuseNotes(trained: readonly string[], isLong: boolean): string[] {
-  const replayed = `Scores were computed again for the ${REPLAYED_BARS} bars up to each cut, and positions from the start of the test.`;
+  const replayed = `Scores were computed again for at most ${REPLAYED_BARS} bars up to each cut, and positions from the start of the test.`;
   if (trained.length === 0) return [replayed];
   return [
     replayed,

@@ -1,20 +1,7 @@
 import * as Plot from "@observablehq/plot";
 import { epochMs } from "@rankfolio/data";
 import type { Row } from "../input.js";
-
-export type Rows = readonly Row[];
-
-/** A chart as a function of its width, since a page without scripts holds one drawing for each size of screen. */
-export interface Chart {
-  readonly options: (width: number) => Plot.PlotOptions;
-  readonly legend?: readonly Series[];
-}
-
-export interface Series {
-  readonly name: string;
-  readonly color: string;
-  readonly isDashed?: boolean;
-}
+import { type Chart, frame, NARROW, type Rows, type Series } from "./chart.js";
 
 interface LineOptions {
   readonly x: string;
@@ -31,24 +18,9 @@ interface LineOptions {
   readonly lead?: string;
 }
 
-const MONTHS = "Jan Feb Mar Apr May Jun Jul Aug Sep Oct Nov Dec".split(" ");
-const NARROW = 400;
-const LONGEST_LABEL = 20;
-
 /** "2024", "2024-03", a date or a time, the same in every time zone. */
 function dateOf(time: string | number): Date {
   return new Date(epochMs(`${time}`.length < 10 ? `${time}-01-01`.slice(0, 10) : `${time}`));
-}
-
-function frame(width: number): Plot.PlotOptions {
-  return {
-    width,
-    height: width < NARROW ? 220 : 270,
-    marginLeft: 46,
-    marginRight: 16,
-    marginTop: 12,
-    marginBottom: 38,
-  };
 }
 
 export function lineChart(rows: Rows, options: LineOptions): Chart {
@@ -104,109 +76,6 @@ function logTicks(low: number, high: number): number[] {
 function evenTicks(low: number, high: number): number[] {
   const step = [0.01, 0.02, 0.05, 0.1, 0.2, 0.5, 1].find((size) => (high - low) / size < 7) ?? 1;
   return Array.from({ length: 8 }, (_, index) => step * (Math.ceil(low / step) + index)).filter((tick) => tick <= high);
-}
-
-export function monthlyChart(rows: Rows): Chart {
-  const cells = rows.map((row) => {
-    const [year, month] = String(row.month).split("-");
-    return { year, month: MONTHS[Number(month) - 1], percent: 100 * Number(row.return) };
-  });
-  const largest = Math.max(1e-9, ...cells.map(({ percent }) => Math.abs(percent)));
-  const place = { x: "month", y: "year" };
-  const years = new Set(cells.map(({ year }) => year)).size;
-  return {
-    options: (width) => ({
-      ...frame(width),
-      height: 30 + years * (years > 10 ? 17 : 28),
-      marginTop: 24,
-      marginRight: 0,
-      marginBottom: 6,
-      x: {
-        domain: MONTHS,
-        axis: "top",
-        label: null,
-        tickSize: 0,
-        tickFormat: (month) => (width < NARROW ? month[0] : month),
-      },
-      y: { type: "band", label: null, tickSize: 0 },
-      opacity: { domain: [0, largest], range: [0.06, 0.7] },
-      marks: [
-        Plot.cell(cells, {
-          ...place,
-          fill: ({ percent }) => (percent < 0 ? "var(--loss)" : "var(--gain)"),
-          fillOpacity: ({ percent }) => Math.abs(percent),
-        }),
-        Plot.text(cells, {
-          ...place,
-          fontSize: 10,
-          text: ({ percent }) => String(Number(percent.toFixed(width < NARROW || Math.abs(percent) >= 100 ? 0 : 1))),
-        }),
-      ],
-    }),
-  };
-}
-
-export function decileChart(rows: Rows, series: readonly Series[]): Chart {
-  const bars = series.map(({ name, color }, side) =>
-    Plot.rectY(
-      rows.filter(({ timing }) => timing === name),
-      {
-        x1: ({ decile }) => decile + 0.4 * (side - 1),
-        x2: ({ decile }) => decile + 0.4 * side,
-        y: "excessBps",
-        fill: color,
-      },
-    ),
-  );
-  return {
-    legend: series,
-    options: (width) => ({
-      ...frame(width),
-      x: {
-        domain: [0.5, 10.5],
-        ticks: 10,
-        label: "score decile, worst to best",
-        labelAnchor: "center",
-        labelArrow: false,
-      },
-      y: { label: null, grid: true, ticks: 5, nice: true },
-      marks: [...bars, Plot.ruleY([0], { strokeOpacity: 0.45 })],
-    }),
-  };
-}
-
-export function importanceChart(rows: Rows): Chart {
-  const shorten = (name: string): string =>
-    name.length > LONGEST_LABEL ? `${name.slice(0, LONGEST_LABEL - 1)}…` : name;
-  const longest = Math.max(...rows.map(({ feature }) => shorten(String(feature)).length));
-  return {
-    options: (width) => ({
-      ...frame(width),
-      height: 40 + 22 * rows.length,
-      marginLeft: 14 + 7 * longest,
-      marginBottom: 28,
-      x: { label: null, grid: true, ticks: 4, nice: true },
-      y: { type: "band", label: null, tickSize: 0, tickFormat: shorten },
-      marks: [Plot.barX(rows, { x: "importance", y: "feature", fill: "var(--series-0)", sort: { y: "-x" } })],
-    }),
-  };
-}
-
-export function attentionChart(rows: Rows): Chart {
-  const place = { x: "to", y: "from" };
-  const scale = { type: "band", tickSize: 0, labelArrow: false } as const;
-  return {
-    options: (width) => ({
-      ...frame(width),
-      x: { ...scale, label: "place looked at" },
-      y: { ...scale, label: "place that looks" },
-      opacity: { range: [0, 0.7] },
-      marks: [
-        Plot.cell(rows, { ...place, fill: "var(--series-0)", fillOpacity: "weight" }),
-        rows.length <= 100 ? Plot.text(rows, { ...place, text: ({ weight }) => weight.toFixed(2) }) : null,
-      ],
-    }),
-  };
 }
 
 export function trainingChart(rows: Rows, series: readonly Series[]): Chart {
