@@ -26,10 +26,12 @@ export {
   widthOf,
 } from "./layers/basic.js";
 export { logSoftmax, maskedMean, maskLogits } from "./layers/masking.js";
+export { type ExportOptions, exportOnnx } from "./onnx/export.js";
 export { type Arrays, allocate, type Program, type ProgramDefinition, type Shapes, type Tensors } from "./program.js";
 export type { Scope } from "./scope.js";
 export { type Tensor, tf } from "./tf.js";
-export type { BatchLoss, Examples } from "./training/batches.js";
+export type { BatchLoss } from "./training/batches.js";
+export type { Examples } from "./training/examples.js";
 export { accumulate, differentiate, stopGradient } from "./training/gradients.js";
 export { type PredictNetworkOptions, predictNetwork } from "./training/predict.js";
 export {

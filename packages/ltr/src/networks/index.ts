@@ -8,3 +8,4 @@ export {
 } from "./fitted.js";
 export { type ListLoss, listNetLoss, squaredErrorLoss } from "./losses.js";
 export { type NetworkRankerOptions, networkRanker } from "./network-ranker.js";
+export { type OnnxOptions, toOnnx } from "./onnx.js";

@@ -3,7 +3,7 @@ import type { Graph } from "../graph/graph.js";
 import { rewrite } from "../graph/rewrite.js";
 import { sizeOf } from "../graph/shape.js";
 import { fillNoise } from "../noise.js";
-import { type FedNode, feedName, isFed, toOnnx, updateName } from "../onnx/lower.js";
+import { type FedNode, feedName, isFed, lower, updateName } from "../onnx/lower.js";
 import type { OnnxRuntime } from "../onnx/runtime.js";
 import type { Arrays, Program } from "../program.js";
 import type { GraphRunner } from "./graph-executor.js";
@@ -56,7 +56,7 @@ export class OnnxRunner implements GraphRunner {
     });
     // A program may well name an output after an input, which ONNX forbids.
     const outputs = new Map([...graph.outputs].map(([name, node]) => [`#output:${name}`, node]));
-    const session = await this.#api.InferenceSession.create(toOnnx({ ...graph, outputs }), this.#options);
+    const session = await this.#api.InferenceSession.create(lower({ ...graph, outputs }).encode(), this.#options);
     this.#sessions.push(session);
     const sources = graph.nodes
       .filter(isFed)

@@ -1,6 +1,6 @@
 import { extentsOf, type Graph, type GraphNode, type NodeOf } from "../graph/graph.js";
 import { type Shape, sameShape, sizeOf } from "../graph/shape.js";
-import { DATA_TYPES, OnnxModel } from "./model.js";
+import { OnnxModel } from "./model.js";
 import { productSums } from "./product-sums.js";
 
 /** The nodes whose values are fed to an ONNX model. */
@@ -20,11 +20,11 @@ export function updateName(state: string): string {
 }
 
 /** Writes a graph as an ONNX model. State comes in as inputs, and its updates go out as outputs. */
-export function toOnnx(graph: Graph): Uint8Array {
-  const lowering = new Lowering(graph);
+export function lower(graph: Graph, model: OnnxModel = new OnnxModel()): OnnxModel {
+  const lowering = new Lowering(graph, model);
   for (const [name, node] of graph.outputs) lowering.output(name, node);
   for (const [name, node] of graph.updates) lowering.output(updateName(name), node);
-  return lowering.model.encode();
+  return model;
 }
 
 const COMPARISONS = { greater: "Greater", greaterEqual: "GreaterOrEqual", equal: "Equal" } as const;
@@ -36,11 +36,12 @@ interface Value {
 }
 
 class Lowering {
-  readonly model = new OnnxModel();
+  readonly model: OnnxModel;
   readonly #values = new Map<GraphNode, Value>();
   readonly #reshaped = new Map<string, string>();
 
-  constructor(graph: Graph) {
+  constructor(graph: Graph, model: OnnxModel) {
+    this.model = model;
     const sums = productSums(graph);
     const absorbed = new Set([...sums.values()].map(({ product }) => product as GraphNode));
     for (const node of graph.nodes) {
@@ -84,7 +85,7 @@ class Lowering {
         return made(model.node("Concat", parts, { axis: node.axis }));
       }
       case "gather":
-        return made(model.node("Gather", [x(), this.#cast(this.#shaped(operands[1]), "int64")], { axis: node.axis }));
+        return made(model.node("Gather", [x(), model.cast(this.#shaped(operands[1]), "int64")], { axis: node.axis }));
       default:
         return this.#elementwise(node);
     }
@@ -103,9 +104,9 @@ class Lowering {
   #apply(op: string, operands: readonly string[]): string {
     const { model } = this;
     const [x] = operands;
-    const test = (type: string, pair: readonly string[]): string => this.#cast(model.node(type, pair), "float");
+    const test = (type: string, pair: readonly string[]): string => model.cast(model.node(type, pair), "float");
     if (op in COMPARISONS) return test(COMPARISONS[op as keyof typeof COMPARISONS], operands);
-    if (op === "select") return model.node("Where", operands.with(0, this.#cast(x, "bool")));
+    if (op === "select") return model.node("Where", operands.with(0, model.cast(x, "bool")));
     if (op !== "sign") return model.node(op[0].toUpperCase() + op.slice(1), operands);
     // The WebGPU provider has no Sign.
     const zero = model.floats(Float32Array.of(0), []);
@@ -160,10 +161,6 @@ class Lowering {
     if (!this.#reshaped.has(key))
       this.#reshaped.set(key, this.model.node("Reshape", [name, this.model.integers(wanted)]));
     return this.#reshaped.get(key) as string;
-  }
-
-  #cast(name: string, type: keyof typeof DATA_TYPES): string {
-    return this.model.node("Cast", [name], { to: DATA_TYPES[type] });
   }
 
   #valueOf(node: GraphNode): Value {

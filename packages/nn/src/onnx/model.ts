@@ -7,20 +7,23 @@ const SCHEMA = `syntax = "proto2";
   message Opset { optional string domain = 1; optional int64 version = 2; }
   message Graph { repeated Node nodes = 1; optional string name = 2; repeated Tensor constants = 5; repeated Value inputs = 11; repeated Value outputs = 12; }
   message Node { repeated string inputs = 1; repeated string outputs = 2; optional string type = 4; repeated Attribute attributes = 5; }
-  message Attribute { optional string name = 1; optional int64 integer = 3; repeated int64 integers = 8; optional int32 type = 20; }
+  message Attribute { optional string name = 1; optional int64 integer = 3; optional Graph graph = 6; repeated int64 integers = 8; optional int32 type = 20; }
   message Tensor { repeated int64 shape = 1; optional int32 type = 2; optional string name = 8; optional bytes data = 9; }
   message Value { optional string name = 1; optional Type type = 2; }
   message Type { optional TensorType tensor = 1; }
   message TensorType { optional int32 type = 1; optional Shape shape = 2; }
   message Shape { repeated Axis axes = 1; }
-  message Axis { optional int64 length = 1; }`;
+  message Axis { optional int64 length = 1; optional string name = 2; }`;
 
-export const DATA_TYPES = { float: 1, int64: 7, bool: 9 } as const;
-const ATTRIBUTE_TYPES = { integer: 2, integers: 7 } as const;
+const DATA_TYPES = { float: 1, int64: 7, bool: 9, double: 11 } as const;
+const ATTRIBUTE_TYPES = { integer: 2, graph: 5, integers: 7 } as const;
 const IR_VERSION = 8;
 const OPSET = 17;
 
-export type Attributes = Readonly<Record<string, number | readonly number[]>>;
+export type DataType = keyof typeof DATA_TYPES;
+export type Attributes = Readonly<Record<string, number | readonly number[] | OnnxModel>>;
+/** An axis of any length has a name in its place. */
+type OpenShape = readonly (number | string)[];
 
 /** Collects an ONNX graph. Each method that makes a value returns its name. */
 export class OnnxModel {
@@ -30,21 +33,31 @@ export class OnnxModel {
   readonly #constants: object[] = [];
   readonly #inputs: object[] = [];
   readonly #outputs: object[] = [];
+  readonly #prefix: string;
 
-  input(name: string, shape: Shape): string {
-    this.#inputs.push(floatValue(name, shape));
+  /** A graph inside another needs a `prefix` of its own for the names that it makes. */
+  constructor(prefix: string = "#") {
+    this.#prefix = prefix;
+  }
+
+  input(name: string, shape: OpenShape, type: DataType = "float"): string {
+    this.#inputs.push(declared(name, shape, type));
     return name;
   }
 
-  output(name: string, shape: Shape, source: string): void {
+  output(name: string, shape: OpenShape, source: string): void {
     // An Identity copies, so it serves only where the value has a name that must stay.
     const isFree = !this.#renamed.has(source) && this.#nodes.some(({ outputs }) => outputs[0] === source);
     this.#renamed.set(isFree ? source : this.node("Identity", [source]), name);
-    this.#outputs.push(floatValue(name, shape));
+    this.#outputs.push(declared(name, shape, "float"));
   }
 
   floats(values: Float32Array, shape: Shape): string {
     return this.#constant(values, shape, DATA_TYPES.float);
+  }
+
+  doubles(values: Float64Array): string {
+    return this.#constant(values, [values.length], DATA_TYPES.double);
   }
 
   integers(values: readonly number[]): string {
@@ -53,29 +66,38 @@ export class OnnxModel {
 
   node(type: string, inputs: readonly string[], given: Attributes = {}): string {
     const attributes = Object.entries(given).map(([name, value]) => {
+      if (value instanceof OnnxModel) return { name, graph: value.#graph(), type: ATTRIBUTE_TYPES.graph };
       const kind = typeof value === "number" ? "integer" : "integers";
       return { name, [kind]: value, type: ATTRIBUTE_TYPES[kind] };
     });
-    const name = `#${this.#nodes.length}`;
+    const name = `${this.#prefix}${this.#nodes.length}`;
     this.#nodes.push({ type, inputs, outputs: [name], attributes });
     return name;
   }
 
+  cast(value: string, type: DataType): string {
+    return this.node("Cast", [value], { to: DATA_TYPES[type] });
+  }
+
   encode(): Uint8Array {
+    const opsets = [{ domain: "", version: OPSET }];
+    const model = { irVersion: IR_VERSION, producer: "rankfolio", graph: this.#graph(), opsets };
+    return protobuf.parse(SCHEMA).root.lookupType("Model").encode(model).finish();
+  }
+
+  #graph(): object {
     const known = (names: readonly string[]): string[] => names.map((name) => this.#renamed.get(name) ?? name);
-    const graph = {
+    return {
       name: "rankfolio",
       nodes: this.#nodes.map((node) => ({ ...node, inputs: known(node.inputs), outputs: known(node.outputs) })),
       constants: this.#constants,
       inputs: this.#inputs,
       outputs: this.#outputs,
     };
-    const model = { irVersion: IR_VERSION, producer: "rankfolio", graph, opsets: [{ domain: "", version: OPSET }] };
-    return protobuf.parse(SCHEMA).root.lookupType("Model").encode(model).finish();
   }
 
-  #constant(values: Float32Array | BigInt64Array, shape: Shape, type: number): string {
-    const name = `#constant${this.#constants.length}`;
+  #constant(values: Float32Array | Float64Array | BigInt64Array, shape: Shape, type: number): string {
+    const name = `${this.#prefix}constant${this.#constants.length}`;
     this.#constants.push({
       name,
       shape,
@@ -86,6 +108,7 @@ export class OnnxModel {
   }
 }
 
-function floatValue(name: string, shape: Shape): object {
-  return { name, type: { tensor: { type: DATA_TYPES.float, shape: { axes: shape.map((length) => ({ length })) } } } };
+function declared(name: string, shape: OpenShape, type: DataType): object {
+  const axes = shape.map((length) => (typeof length === "number" ? { length } : { name: length }));
+  return { name, type: { tensor: { type: DATA_TYPES[type], shape: { axes } } } };
 }

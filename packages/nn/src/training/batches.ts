@@ -1,22 +1,12 @@
 import { DivergenceError, deriveSeed, requireInteger } from "@rankfolio/core";
-import type { Executor } from "../executors/executor.js";
-import { type Shape, sizeOf } from "../graph/shape.js";
-import { type Arrays, allocate, type Program, type Shapes, type Tensors } from "../program.js";
+import type { ExecutionOptions, Executor } from "../executors/executor.js";
+import type { Program, Shapes, Tensors } from "../program.js";
 import type { Scope } from "../scope.js";
 import { type Tensor, tf } from "../tf.js";
 import { isUnder, type Weights } from "../weights.js";
+import { type Examples, type Feed, residentFeed, streamedFeed } from "./examples.js";
 import { accumulate, differentiate } from "./gradients.js";
 import { adam } from "./updates.js";
-
-/** A data set that is gathered one example at a time, so that it need never be stored whole. */
-export interface Examples<Input extends string> {
-  readonly count: number;
-  /**
-   * Writes one example into zeroed arrays of the inputs' shapes. `seed` is for random masks or augmentation: it differs
-   * from step to step in training, and never changes in validation.
-   */
-  write(index: number, target: Arrays<Input>, seed: number): void;
-}
 
 export interface BatchLoss<Input extends string> {
   /** The shape of each input for one example. */
@@ -29,40 +19,13 @@ export interface BatchLoss<Input extends string> {
   readonly passSize?: number;
 }
 
-/** The inputs of a program for several examples, and a view of each example's part. */
-export class BatchBuffers<Input extends string> {
-  readonly shapes: Shapes<Input>;
-  readonly arrays: Arrays<Input>;
-  readonly #slots: Arrays<Input>[];
-
-  constructor(inputs: Shapes<Input>, size: number) {
-    const entries = Object.entries<Shape>(inputs) as [Input, Shape][];
-    this.shapes = Object.fromEntries(
-      entries.map(([name, shape]) => [name, [size, ...shape]]),
-    ) as unknown as Shapes<Input>;
-    this.arrays = allocate(this.shapes);
-    this.#slots = Array.from({ length: size }, (_, slot) => {
-      const views = entries.map(([name, shape]) => [
-        name,
-        this.arrays[name].subarray(slot * sizeOf(shape), (slot + 1) * sizeOf(shape)),
-      ]);
-      return Object.fromEntries(views);
-    });
-  }
-
-  /** Spare slots repeat the last example, since a network may turn zeros into NaN. */
-  fill(examples: Examples<Input>, indices: ArrayLike<number>, seed: number): void {
-    for (const array of Object.values<Float32Array>(this.arrays)) array.fill(0);
-    this.#slots.forEach((target, slot) => {
-      const index = indices[Math.min(slot, indices.length - 1)];
-      // Cheaper than deriving a seed, which would take longer than writing a small example.
-      examples.write(index, target, seed + index);
-    });
-  }
-}
-
 /** What a pass does besides computing its loss. */
 type Pass = "evaluate" | "accumulate" | "update";
+
+interface Compiled<Input extends string> {
+  readonly feed: Feed<Input>;
+  readonly programs: Partial<Record<Pass, Program<string, "loss">>>;
+}
 
 const OPTIMIZER = "optimizer";
 const SHARES = "#shares";
@@ -73,19 +36,22 @@ export class BatchRunner<Input extends string> {
   readonly #executor: Executor;
   readonly #loss: BatchLoss<Input>["loss"];
   readonly #accumulates: boolean;
-  readonly #buffers: BatchBuffers<Input>;
+  readonly #onCard: boolean;
+  readonly #inputs: Shapes<Input>;
   /** Each example's share of the mean loss; 0 for a spare slot. */
   readonly #shares: Float32Array;
-  readonly #programs = new Map<Pass, Program<string, "loss">>();
+  readonly #compiled = new Map<Examples<Input>, Compiled<Input>>();
 
-  constructor(executor: Executor, { inputs, loss, batchSize, passSize = batchSize }: BatchLoss<Input>) {
+  constructor(executor: Executor, options: BatchLoss<Input> & ExecutionOptions) {
+    const { inputs, loss, batchSize, passSize = batchSize } = options;
     requireInteger("batchSize", batchSize, 1);
     requireInteger("passSize", passSize, 1);
     this.#executor = executor;
     this.#loss = loss;
+    this.#onCard = options.device === "cuda";
     this.#accumulates = passSize < batchSize;
     this.#shares = new Float32Array(Math.min(passSize, batchSize));
-    this.#buffers = new BatchBuffers(inputs, this.#shares.length);
+    this.#inputs = inputs;
   }
 
   /** Takes one optimiser step, and returns the batch's mean loss before it. */
@@ -113,25 +79,34 @@ export class BatchRunner<Input extends string> {
     learningRate?: number,
   ): Promise<number> {
     const size = this.#shares.length;
-    const inputs = { ...this.#buffers.arrays, [SHARES]: this.#shares, [RATE]: Float32Array.of(learningRate ?? 0) };
+    const { feed, programs } = this.#compiled.get(examples) ?? this.#prepare(examples);
+    const inputs = { ...feed.arrays, [SHARES]: this.#shares, [RATE]: Float32Array.of(learningRate ?? 0) };
     let mean = 0;
     for (let start = 0; start < indices.length; start += size) {
       const part = indices.subarray(start, start + size);
-      this.#buffers.fill(examples, part, seed);
+      feed.fill(part, seed);
       this.#shares.fill(0).fill(1 / indices.length, 0, part.length);
       const pass = learningRate === undefined ? "evaluate" : start + size < indices.length ? "accumulate" : "update";
-      const program = this.#programs.get(pass) ?? (await this.#compile(pass));
-      mean += (await program.run(inputs, deriveSeed(seed, start))).loss[0];
+      programs[pass] ??= await this.#compile(pass, feed);
+      mean += (await programs[pass].run(inputs, deriveSeed(seed, start))).loss[0];
     }
     return mean;
   }
 
-  async #compile(pass: Pass): Promise<Program<string, "loss">> {
-    const program = await this.#executor.compile<string, "loss">({
-      inputs: { ...this.#buffers.shapes, [SHARES]: [this.#shares.length], [RATE]: [] },
+  #prepare(examples: Examples<Input>): Compiled<Input> {
+    const given = [examples, this.#inputs, this.#shares.length] as const;
+    const resident = this.#onCard ? residentFeed(...given) : undefined;
+    const compiled = { feed: resident ?? streamedFeed(...given), programs: {} };
+    this.#compiled.set(examples, compiled);
+    return compiled;
+  }
+
+  #compile(pass: Pass, feed: Feed<Input>): Promise<Program<string, "loss">> {
+    return this.#executor.compile<string, "loss">({
+      inputs: { ...feed.shapes, [SHARES]: [this.#shares.length], [RATE]: [] },
       compute: (scope, inputs) => {
         const meanLoss = (): Tensors<"loss"> => {
-          const losses = this.#loss(scope.withTraining(pass !== "evaluate"), inputs as Tensors<Input>);
+          const losses = this.#loss(scope.withTraining(pass !== "evaluate"), feed.tensorsOf(inputs));
           tf.util.assertShapesMatch(losses.shape, inputs[SHARES].shape, "The loss must give one number an example:");
           return { loss: tf.sum(tf.mul(losses, inputs[SHARES])) };
         };
@@ -145,7 +120,5 @@ export class BatchRunner<Input extends string> {
         return { loss };
       },
     });
-    this.#programs.set(pass, program);
-    return program;
   }
 }

@@ -5,7 +5,7 @@ import type { Shapes, Tensors } from "../program.js";
 import type { Scope } from "../scope.js";
 import type { Tensor } from "../tf.js";
 import type { Weights } from "../weights.js";
-import { BatchBuffers, type Examples } from "./batches.js";
+import { BatchBuffers, type Examples } from "./examples.js";
 
 export interface PredictNetworkOptions<Input extends string> extends ExecutionOptions, TaskOptions {
   readonly weights: Weights;

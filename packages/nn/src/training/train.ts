@@ -10,7 +10,8 @@ import {
 import { withExecutor } from "../executors/create.js";
 import type { ExecutionOptions, Executor } from "../executors/executor.js";
 import type { Weights } from "../weights.js";
-import { type BatchLoss, BatchRunner, type Examples } from "./batches.js";
+import { type BatchLoss, BatchRunner } from "./batches.js";
+import type { Examples } from "./examples.js";
 
 export interface TrainingOptions extends ExecutionOptions {
   /** One rate, or a function of the epoch, counted from 0. Default 0.001. */

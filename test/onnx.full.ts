@@ -1,0 +1,47 @@
+import { execFileSync } from "node:child_process";
+import { fileURLToPath } from "node:url";
+import { itemsOf, listCount } from "@rankfolio/core";
+import { listNet, mlp, toOnnx } from "@rankfolio/ltr";
+import { transformerRanker } from "@rankfolio/rerank-transformer";
+import { expect, test } from "vitest";
+import { featureRows, largestGap } from "../packages/ltr/test/peers/boosters.js";
+import { plantedLists } from "./support/lists.js";
+
+const LONGEST = 12;
+
+/** Features far from 0, as prices are, with one value in eleven missing. */
+function listsFrom(seed: number) {
+  const lists = plantedLists({ seed, lists: 200, lengths: [3, LONGEST], signal: ([a, b]) => a - b * b });
+  return { ...lists, features: lists.features.map((value, cell) => (cell % 11 === 0 ? NaN : 10_000 + value / 10)) };
+}
+
+function pythonScores(model: Uint8Array, feeds: object) {
+  const python = process.env.RANKFOLIO_PYTHON;
+  if (!python) throw new Error("Set RANKFOLIO_PYTHON to a Python that has onnx and onnxruntime.");
+  const script = fileURLToPath(new URL("support/onnx-scores.py", import.meta.url));
+  const input = JSON.stringify({ ...feeds, model: Buffer.from(model).toString("base64") });
+  return JSON.parse(execFileSync(python, [script], { input, encoding: "utf8" }));
+}
+
+const [train, held] = [listsFrom(1), listsFrom(2)];
+const rows = featureRows(held);
+
+test.each([mlp, listNet])("Python's ONNX Runtime gives $name's scores within 1e-6", async (ranker) => {
+  const model = await ranker({ maxEpochs: 10 }).fit(train);
+  const ours = await model.predict(held);
+  expect(Math.max(...ours) - Math.min(...ours)).toBeGreaterThan(1);
+  expect(largestGap(ours, pythonScores(toOnnx(model), { features: rows }))).toBeLessThan(1e-6);
+});
+
+test("and a transformer's, on padded lists", async () => {
+  const model = await transformerRanker({ maxEpochs: 10, heads: 2, layers: 2 }).fit(train);
+  const lists = Array.from({ length: listCount(held) }, (_, list) => itemsOf(held, list));
+  const slots = [...new Array(LONGEST).keys()];
+  const padded: number[][] = pythonScores(toOnnx(model, { listLength: LONGEST }), {
+    features: lists.map((items) => slots.map((slot) => rows[items[slot]] ?? rows[0].map(() => NaN))),
+    mask: lists.map((items) => slots.map((slot) => Number(slot < items.length))),
+  });
+  const theirs = padded.flatMap((scores, list) => scores.slice(0, lists[list].length));
+  expect(largestGap(await model.predict(held), theirs)).toBeLessThan(1e-6);
+  expect(() => toOnnx(model)).toThrow("listLength for transformerRanker");
+});
