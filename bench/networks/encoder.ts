@@ -1,44 +1,43 @@
-import { type Device, withExecutor } from "@rankfolio/nn";
-import { type Peer, race, requireSame, type Timing } from "../harness.js";
-import { type EncoderSize, encoderBatch, encoderStep, LEARNING_RATE } from "./encoder-step.js";
+import { createRandom } from "@rankfolio/core";
+import { listNetLoss } from "@rankfolio/ltr";
+import { adam, allocate, dense, differentiate, encoderLayer, tf } from "@rankfolio/nn";
+import type { TrainingStep } from "./training-step.js";
 
-export const ENCODER_SCRIPT = new URL("encoder.py", import.meta.url);
+/** The feed-forward network is as wide as the encoder. */
+const SIZES = {
+  S: { lists: 16, items: 6, width: 16, heads: 1 },
+  M: { lists: 16, items: 6, width: 256, heads: 1 },
+  L: { lists: 88, items: 60, width: 128, heads: 4 },
+  XL: { lists: 2816, items: 60, width: 128, heads: 4 },
+} as const;
+const FEATURES = 10;
+const LEARNING_RATE = 1e-3;
 
-/** The keys of `ENGINES` in encoder.py. */
-export type Engine = "PyTorch eager" | "PyTorch CUDA graph" | "JAX";
-
-export interface EncoderRace {
-  readonly name: string;
-  readonly size: EncoderSize;
-  readonly device: Device;
-  readonly engine: Engine;
-  readonly stepsPerTurn: number;
-}
-
-const CHECKED_STEPS = 5;
-
-/** Both sides start from the same weights. Each step takes its batch from host memory and returns its loss there. */
-export function raceEncoder(peer: Peer, { name, size, device, engine, stepsPerTurn }: EncoderRace): Promise<Timing> {
-  return withExecutor({ device, seed: 0 }, async (executor) => {
-    const program = await executor.compile(encoderStep(size));
-    const batch = encoderBatch(size);
-    const train = async (steps: number): Promise<number[]> => {
-      const losses = [];
-      for (let step = 0; step < steps; step++) losses.push((await program.run(batch)).loss[0]);
-      return losses;
-    };
-    const weights = await executor.read("net");
-    await peer.call("prepare", { engine, on_card: device !== "cpu", size, weights, batch, rate: LEARNING_RATE });
-    return race({
-      name,
-      async check() {
-        const theirs = await peer.call<number[]>("train", { steps: CHECKED_STEPS });
-        requireSame(`The losses of ${name}`, await train(CHECKED_STEPS), theirs, 1e-4);
+/** One Adam step of a one-layer encoder on ListNet's loss. It has no dropout, so that a peer can give the same losses. */
+export function encoderStep(size: keyof typeof SIZES): TrainingStep {
+  const { lists, items, width, heads } = SIZES[size];
+  const inputs = { features: [lists, items, FEATURES], grades: [lists, items] };
+  const random = createRandom(1);
+  const zeros = allocate(inputs);
+  return {
+    name: `encoder step ${size}`,
+    script: new URL("encoder.py", import.meta.url),
+    batch: { features: zeros.features.map(random.normal), grades: zeros.grades.map(() => random.integer(5)) },
+    scopes: ["net"],
+    settings: { heads, learningRate: LEARNING_RATE },
+    program: {
+      inputs,
+      compute(scope, { features, grades }) {
+        const net = scope.at("net");
+        const { loss, gradients } = differentiate(net, () => {
+          const embedded = dense(net.at("input"), features, width);
+          const encoded = encoderLayer(net.at("encoder"), embedded, { heads, feedForwardWidth: width });
+          const scores = tf.reshape(dense(net.at("output"), encoded, 1), grades.shape);
+          return { loss: tf.mean(listNetLoss(scores, { grades, targets: grades, mask: tf.ones(grades.shape) })) };
+        });
+        adam(scope.at("adam"), gradients, { learningRate: LEARNING_RATE });
+        return { loss };
       },
-      ours: () => train(stepsPerTurn),
-      peers: { [engine]: () => peer.time("train", { steps: stepsPerTurn }) },
-      turns: 9,
-      stepsPerTurn,
-    });
-  });
+    },
+  };
 }

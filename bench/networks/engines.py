@@ -10,6 +10,7 @@ os.environ["XLA_PYTHON_CLIENT_PREALLOCATE"] = "false"
 import jax
 import jax.numpy as jnp
 import torch
+from harness import serve
 
 torch.backends.cuda.matmul.allow_tf32 = False
 jax.config.update("jax_default_matmul_precision", "float32")
@@ -19,18 +20,25 @@ def unpack(weights):
     return {path: tensor["values"].reshape(tensor["shape"]) for path, tensor in weights.items()}
 
 
-def torch_parameters(weights, device):
-    return {path: torch.tensor(array, device=device, requires_grad=True) for path, array in weights.items()}
+def torch_parameters(weights, on_card):
+    """Transposed, as PyTorch's linear layers keep them."""
+    device = "cuda" if on_card else "cpu"
+    return {path: torch.tensor(array.T.copy(), device=device, requires_grad=True) for path, array in weights.items()}
+
+
+def torch_host(batch, device):
+    host = {name: torch.from_numpy(array) for name, array in batch.items()}
+    return {name: tensor.pin_memory() for name, tensor in host.items()} if device.type == "cuda" else host
 
 
 def torch_eager(update, batch, device):
-    host = {name: torch.from_numpy(array) for name, array in batch.items()}
-    return lambda: update({name: tensor.to(device) for name, tensor in host.items()}).item()
+    host = torch_host(batch, device)
+    return lambda: update({name: tensor.to(device, non_blocking=True) for name, tensor in host.items()}).item()
 
 
 def torch_graph(update, batch, tensors, optimizers):
     """Captures `update`. Capturing needs warm-up steps, whose effect on `tensors` and `optimizers` is undone."""
-    host = {name: torch.from_numpy(array).pin_memory() for name, array in batch.items()}
+    host = torch_host(batch, tensors[0].device)
     fed = {name: tensor.cuda() for name, tensor in host.items()}
     before = [tensor.detach().clone() for tensor in tensors]
     side = torch.cuda.Stream()
@@ -59,6 +67,14 @@ def torch_graph(update, batch, tensors, optimizers):
     return step
 
 
+def torch_step(update, batch, parameters, optimizers):
+    """`update` maps a batch to a loss. It is captured if the optimisers were made for that."""
+    tensors = list(parameters.values())
+    if optimizers[0].defaults["capturable"]:
+        return torch_graph(update, batch, tensors, optimizers)
+    return torch_eager(update, batch, tensors[0].device)
+
+
 def jax_moments(parameters):
     zeros = lambda: jax.tree.map(jnp.zeros_like, parameters)
     return jnp.zeros(()), zeros(), zeros()
@@ -76,7 +92,7 @@ def jax_adam(parameters, gradients, moments, rate):
     return jax.tree.map(move, parameters, means, squares), (count, means, squares)
 
 
-def jax_compiled(update, state, batch, on_card):
+def jax_step(update, state, batch, on_card):
     """`update` maps a state and a batch to the next state and a loss."""
     state = jax.device_put(state, jax.devices("gpu" if on_card else "cpu")[0])
     compiled = jax.jit(update, donate_argnums=0)
@@ -87,3 +103,19 @@ def jax_compiled(update, state, batch, on_card):
         return float(loss)
 
     return step
+
+
+def serve_steps(make_torch_step, make_jax_step):
+    """Serves training-step.ts. Each argument makes a step from the weights, the batch, the settings and the device."""
+    makers = {
+        "PyTorch eager": lambda *work: make_torch_step(*work, captured=False),
+        "PyTorch CUDA graph": lambda *work: make_torch_step(*work, captured=True),
+        "JAX": make_jax_step,
+    }
+    step = None
+
+    def prepare(engine, weights, batch, settings, on_card):
+        nonlocal step
+        step = makers[engine](unpack(weights), unpack(batch), settings, on_card)
+
+    serve({"prepare": prepare, "train": lambda steps: [step() for _ in range(steps)]})
