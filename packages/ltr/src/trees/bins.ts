@@ -1,53 +1,34 @@
 import { createRandom, itemCount, type Lists } from "@rankfolio/core";
+import type { Needs, Workspace } from "./engine/workspace.js";
 
-/** Features reduced to one byte each. Bin 0 holds the missing values. */
-export interface BinnedFeatures {
-  readonly itemCount: number;
-  /** Features × items, so that each feature's bins lie together. */
-  readonly bins: Uint8Array;
-  /** For each feature, the largest value that falls in each bin from bin 1 on. */
-  readonly upperBounds: readonly Float64Array[];
-}
-
-export const MISSING_BIN = 0;
+/** For each feature, the largest value that falls in each bin from bin 1 on. Bin 0 holds the missing values. */
+export type BinBounds = readonly Float64Array[];
 
 /** More items than this would move a quantile by a small part of a bin. */
 const QUANTILE_SAMPLE_ITEMS = 200_000;
+/** Feature values pass through the kernels' memory this many at a time, and a task takes this many of them. */
+const SLAB_VALUES = 2 ** 20;
+const TASK_VALUES = 2 ** 15;
 
 /** Cuts each feature into at most `maxBins` bins of about equal counts. */
-export function binFeatures(model: string, lists: Lists, maxBins: number): BinnedFeatures {
-  const count = itemCount(lists);
-  const bins = new Uint8Array(count * lists.featureNames.length);
-  const column = new Float64Array(count);
-  const upperBounds = lists.featureNames.map((_, feature) => {
-    readColumn(model, lists, feature, column);
-    const bounds = quantileBounds(sortedSample(column), maxBins);
-    assignBins(column, bounds, bins.subarray(feature * count, (feature + 1) * count));
-    return bounds;
+export function findBinBounds(lists: Lists, maxBins: number): BinBounds {
+  const { features, featureNames } = lists;
+  const items = quantileSample(itemCount(lists));
+  const present = new Float64Array(items.length);
+  return featureNames.map((_, feature) => {
+    let count = 0;
+    for (let index = 0; index < items.length; index++) {
+      present[count] = features[items[index] * featureNames.length + feature];
+      if (!Number.isNaN(present[count])) count++;
+    }
+    return quantileBounds(present.subarray(0, count).sort(), maxBins);
   });
-  return { itemCount: count, bins, upperBounds };
 }
 
-function readColumn(model: string, lists: Lists, feature: number, column: Float64Array): void {
-  const { features, featureNames, offsets, rows, columns } = lists;
-  for (let item = 0; item < column.length; item++) column[item] = features[item * featureNames.length + feature];
-  const item = Math.max(column.indexOf(Infinity), column.indexOf(-Infinity));
-  if (item < 0) return;
-  const row = rows[offsets.findIndex((offset) => offset > item) - 1];
-  throw new RangeError(
-    `${model}: the feature ${featureNames[feature]} is ${column[item]} in row ${row}, column ${columns[item]}. ` +
-      "Give a finite number, or NaN for a missing value.",
-  );
-}
-
-function sortedSample(column: Float64Array): Float64Array {
-  const present = new Float64Array(column.length);
-  let count = 0;
-  for (let item = 0; item < column.length; item++) if (!Number.isNaN(column[item])) present[count++] = column[item];
-  if (count <= QUANTILE_SAMPLE_ITEMS) return present.subarray(0, count).sort();
+function quantileSample(count: number): Int32Array {
+  if (count <= QUANTILE_SAMPLE_ITEMS) return new Int32Array(count).map((_, item) => item);
   // Evenly spaced items could fall on the same few assets in every list.
-  const random = createRandom(0);
-  return new Float64Array(QUANTILE_SAMPLE_ITEMS).map(() => present[random.integer(count)]).sort();
+  return createRandom(0).permutation(count).subarray(0, QUANTILE_SAMPLE_ITEMS).sort();
 }
 
 function quantileBounds(sorted: Float64Array, maxBins: number): Float64Array {
@@ -70,13 +51,35 @@ function quantileBounds(sorted: Float64Array, maxBins: number): Float64Array {
   return Float64Array.from(bounds);
 }
 
-function assignBins(column: Float64Array, bounds: Float64Array, bins: Uint8Array): void {
-  for (let item = 0; item < column.length; item++) {
-    const value = column[item];
-    let below = 0;
-    for (let span = bounds.length; span > 1; span -= span >> 1) {
-      below += (span >> 1) * +(value > bounds[below + (span >> 1) - 1]);
-    }
-    bins[item] = Number.isNaN(value) ? MISSING_BIN : below + 1;
+/** The most bins that any feature's values have. */
+export function mostBins(bounds: BinBounds): number {
+  return bounds.reduce((most, own) => Math.max(most, own.length), 1);
+}
+
+export function binningNeeds(count: number, bounds: BinBounds): Needs {
+  const width = bounds.length;
+  const boundsPerFeature = 2 ** Math.ceil(Math.log2(mostBins(bounds)));
+  const table = new Float64Array(width * boundsPerFeature).fill(Infinity);
+  for (const [feature, own] of bounds.entries()) table.set(own, feature * boundsPerFeature);
+  return {
+    itemCount: count,
+    width,
+    boundsPerFeature,
+    bounds: table,
+    slab: { bytes: 8 * width * Math.min(count, Math.ceil(SLAB_VALUES / width)) },
+    binRows: { bytes: count * width },
+    binColumns: { bytes: count * width },
+  };
+}
+
+/** Reduces each feature value to the byte of its bin. */
+export function assignBins(workspace: Workspace, lists: Lists): void {
+  const slab = workspace.doubles("slab");
+  const width = lists.featureNames.length;
+  const partLength = Math.ceil(TASK_VALUES / width);
+  for (let start = 0; start < itemCount(lists); start += slab.length / width) {
+    const end = Math.min(start + slab.length / width, itemCount(lists));
+    slab.set(lists.features.subarray(start * width, end * width));
+    workspace.run("assignBins", Math.ceil((end - start) / partLength), start, end, partLength);
   }
 }

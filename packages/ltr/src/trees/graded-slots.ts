@@ -1,5 +1,4 @@
 import { itemCount, type LabelledLists, listCount } from "@rankfolio/core";
-import { sortByFallingKey } from "./order.js";
 
 /** The items of each list rearranged, best grade first, so that an item's possible partners lie in two stretches. */
 export interface GradedSlots {
@@ -13,14 +12,14 @@ export interface GradedSlots {
 
 export function gradedSlots(lists: LabelledLists): GradedSlots {
   const count = itemCount(lists);
-  const grades = Float64Array.from(lists.grades);
+  const { grades } = lists;
   const items = new Int32Array(count).map((_, item) => item);
   const gradeStarts = new Int32Array(count);
   const gradeEnds = new Int32Array(count);
   for (let list = 0; list < listCount(lists); list++) {
     const end = lists.offsets[list + 1];
     let first = lists.offsets[list];
-    sortByFallingKey(items, first, end, grades);
+    items.subarray(first, end).sort((a, b) => grades[b] - grades[a]);
     for (let slot = first + 1; slot <= end; slot++) {
       if (slot < end && grades[items[slot]] === grades[items[first]]) continue;
       gradeStarts.fill(first, first, slot);

@@ -1,6 +1,7 @@
 import type { FitOptions, LabelledLists, Ranker } from "@rankfolio/core";
 import { meanNdcg } from "@rankfolio/metrics";
 import { boost } from "./boost.js";
+import type { Objective } from "./booster.js";
 import { lambdaObjective } from "./lambdas.js";
 import { type TreeModel, treeModel } from "./model.js";
 import { type LambdaMartOptions, lambdaMartSettings } from "./options.js";
@@ -17,7 +18,7 @@ export function lambdaMart(options: LambdaMartOptions = {}): Ranker<TreeModel> {
     meanNdcg(scores, grades, offsets, { gain: settings.gain }).mean;
   return {
     async fit(train: LabelledLists, fitOptions: FitOptions = {}): Promise<TreeModel> {
-      const objective = lambdaObjective(train, settings);
+      const objective = (threads: number): Objective => lambdaObjective(train, settings, threads);
       return treeModel(train.featureNames, await boost({ model, train, objective, quality }, settings, fitOptions));
     },
   };

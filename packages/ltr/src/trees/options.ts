@@ -19,6 +19,7 @@ const boostingDefaults: BoostingSettings = {
   columnFraction: 1,
   patienceRounds: undefined,
   seed: 0,
+  threads: undefined,
 };
 
 const lambdaDefaults: LambdaSettings = {
@@ -53,6 +54,8 @@ export const xgboostPairwise: LambdaMartOptions = Object.freeze({
 });
 
 const MAX_DEPTH = 20;
+const MAX_THREADS = 256;
+const MAX_PAIRS_PER_ITEM = 10_000;
 /** A bin is one byte, and one bin holds the missing values. */
 const MAX_BINS = 255;
 
@@ -70,7 +73,8 @@ export function lambdaMartSettings(model: string, options: LambdaMartOptions): B
   const { pairsPerItem, truncation } = settings;
   requireChoice(`${model}: objective`, settings.objective, ["pairwise", "ndcg"]);
   requireChoice(`${model}: gain`, settings.gain, ["linear", "exponential"]);
-  if (pairsPerItem !== "all") requireInteger(`${model}: pairsPerItem, unless "all",`, pairsPerItem, 1);
+  if (pairsPerItem !== "all")
+    requireInteger(`${model}: pairsPerItem, unless "all",`, pairsPerItem, 1, MAX_PAIRS_PER_ITEM);
   if (truncation !== Infinity) requireInteger(`${model}: truncation`, truncation, 1);
   requirePositive(`${model}: hessianScale`, settings.hessianScale);
   for (const name of ["normaliseByScoreGap", "normaliseByList"] as const) {
@@ -95,6 +99,7 @@ function checkBoosting(model: string, settings: BoostingSettings): void {
   requireInteger(`${model}: maxDepth`, settings.maxDepth, 1, MAX_DEPTH);
   requireInteger(`${model}: maxBins`, settings.maxBins, 2, MAX_BINS);
   if (settings.patienceRounds !== undefined) requireInteger(`${model}: patienceRounds`, settings.patienceRounds, 1);
+  if (settings.threads !== undefined) requireInteger(`${model}: threads`, settings.threads, 1, MAX_THREADS);
   for (const name of ["minLeafItems", "seed"] as const) requireInteger(`${model}: ${name}`, settings[name], 0);
   for (const name of ["l1", "l2"] as const) requireNumber(`${model}: ${name}`, settings[name], 0);
   for (const name of ["learningRate", "minLeafHessian"] as const) requirePositive(`${model}: ${name}`, settings[name]);

@@ -1,5 +1,7 @@
 import type { FitOptions, LabelledLists, Ranker } from "@rankfolio/core";
-import { boost, type Objective } from "./boost.js";
+import { requireFiniteTargets } from "../checks.js";
+import { boost } from "./boost.js";
+import type { Objective } from "./booster.js";
 import { type TreeModel, treeModel } from "./model.js";
 import { type RegressionTreesOptions, regressionSettings } from "./options.js";
 import { mapLeaves } from "./tree.js";
@@ -14,8 +16,9 @@ export function regressionTrees(options: RegressionTreesOptions = {}): Ranker<Tr
   const settings = regressionSettings(model, options);
   return {
     async fit(train: LabelledLists, fitOptions: FitOptions = {}): Promise<TreeModel> {
-      const mean = meanTarget(train);
-      const objective = squaredError(train.targets.map((target) => target - mean));
+      requireFiniteTargets(model, train);
+      const mean = train.targets.reduce((sum, target) => sum + target, 0) / train.targets.length;
+      const objective = (): Objective => squaredError(train.targets.map((target) => target - mean));
       const quality = (scores: Float64Array, { targets }: LabelledLists): number =>
         -targets.reduce((sum, target, item) => sum + (mean + scores[item] - target) ** 2, 0) / targets.length;
       const [first, ...others] = await boost({ model, train, objective, quality }, settings, fitOptions);
@@ -25,17 +28,16 @@ export function regressionTrees(options: RegressionTreesOptions = {}): Ranker<Tr
   };
 }
 
-function meanTarget({ targets }: LabelledLists): number {
-  const item = targets.findIndex((target) => !Number.isFinite(target));
-  if (item < 0) return targets.reduce((sum, target) => sum + target, 0) / targets.length;
-  throw new RangeError(`${model}: the target of item ${item} is ${targets[item]}. Leave out items with no outcome.`);
-}
-
 function squaredError(targets: Float64Array): Objective {
-  return (scores, derivatives) => {
-    for (let item = 0; item < targets.length; item++) {
-      derivatives[2 * item] = scores[item] - targets[item];
-      derivatives[2 * item + 1] = 1;
-    }
+  return {
+    needs: {},
+    differentiate(workspace): void {
+      const scores = workspace.doubles("scores");
+      const derivatives = workspace.doubles("derivatives");
+      for (let item = 0; item < targets.length; item++) {
+        derivatives[2 * item] = scores[item] - targets[item];
+        derivatives[2 * item + 1] = 1;
+      }
+    },
   };
 }
