@@ -12,7 +12,7 @@ export interface Outcome extends Required<Pick<ReportOptions, "title" | "protoco
   /** For the report: the data's source, and what was left out of it. */
   readonly notes: readonly string[];
   /** What `--json` prints beside the strategies and the audit. */
-  readonly details: object;
+  readonly details: Readonly<Record<string, unknown>> & { readonly settings: object };
   /** Text that follows the two tables. */
   readonly appendix?: string;
   /** Called only for a report. */
@@ -45,7 +45,7 @@ export async function present(flags: RunFlags, outcome: Outcome): Promise<void> 
     protocols,
     performance,
     notes: [`${headline}.`, ...outcome.notes],
-    settings: { flags: recordedFlags(flags), ...details, bySeed: undefined },
+    settings: { flags: recordedFlags(flags), period: details.period, engine: details.engine, ...details.settings },
     diagnostics: await outcome.diagnostics(),
   });
   printNotes([`Wrote ${path}.`]);

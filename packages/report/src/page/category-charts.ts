@@ -75,12 +75,12 @@ export function decileChart(rows: Rows, series: readonly Series[]): Chart {
 }
 
 /** One line of the chart for each name. */
-function namedLines(names: readonly string[], width: number): Plot.PlotOptions {
+function namedLines(names: readonly string[], width: number, lineHeight: number): Plot.PlotOptions {
   const shorten = (name: string): string =>
     name.length > LONGEST_LABEL ? `${name.slice(0, LONGEST_LABEL - 1)}…` : name;
   return {
     ...frame(width),
-    height: 40 + 24 * names.length,
+    height: 40 + lineHeight * names.length,
     marginLeft: 14 + 7 * Math.max(...names.map((name) => shorten(name).length)),
     marginBottom: 28,
     x: { label: null, grid: true, ticks: 4, nice: true },
@@ -93,7 +93,7 @@ export function importanceChart(rows: Rows): Chart {
     .toSorted((a, b) => Number(b.importance) - Number(a.importance))
     .map(({ feature }) => String(feature));
   const bars = Plot.barX(rows, { x: "importance", y: "feature", fill: "var(--series-0)" });
-  return { options: (width) => ({ ...namedLines(names, width), marks: [bars] }) };
+  return { options: (width) => ({ ...namedLines(names, width, 24), marks: [bars] }) };
 }
 
 export function intervalChart(rows: Rows, series: readonly Series[]): Chart {
@@ -108,7 +108,10 @@ export function intervalChart(rows: Rows, series: readonly Series[]): Chart {
   const names = [...new Set(rows.map(({ strategy }) => String(strategy)))];
   return {
     legend: series,
-    options: (width) => ({ ...namedLines(names, width), marks: [Plot.ruleX([0], { strokeOpacity: 0.45 }), ...marks] }),
+    options: (width) => ({
+      ...namedLines(names, width, names.length > 7 ? 28 : 38),
+      marks: [Plot.gridY(), Plot.ruleX([0], { strokeOpacity: 0.45 }), ...marks],
+    }),
   };
 }
 

@@ -80,17 +80,11 @@ export function details({ figures, audit, diagnostics }: Contents, strategy: str
     ...one("rank-ic", "IC over time", "The rank correlation of scores with later returns, by period.", (rows) =>
       lineChart(rows, { x: "period", y: "rankIc", by: "timing", series: timings, level: 0 }),
     ),
-    ...one(
-      "exposure",
-      "Exposure",
-      "Tradable positions, as a multiple of capital. Each point is a mean over its stretch.",
-      (rows) => lineChart(rows, { ...overTime, y: "exposure", by: "kind", series: pair("net", "gross") }),
+    ...one("exposure", "Exposure", "Mean tradable positions, as a multiple of capital.", (rows) =>
+      lineChart(rows, { ...overTime, y: "exposure", by: "kind", series: pair("net", "gross") }),
     ),
-    ...one(
-      "turnover",
-      "Turnover",
-      "Value traded in a bar, as a multiple of capital. Each point is a mean over its stretch.",
-      (rows) => lineChart(rows, { ...overTime, y: "turnover", by: "strategy", series: pair("", strategy).slice(1) }),
+    ...one("turnover", "Turnover", "Mean value traded in a bar, as a multiple of capital.", (rows) =>
+      lineChart(rows, { ...overTime, y: "turnover", by: "strategy", series: pair("", strategy).slice(1) }),
     ),
     ...one(
       "feature-importance",

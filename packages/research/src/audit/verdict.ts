@@ -3,7 +3,7 @@ import { bounds, called, counted, figure, listed, percent } from "./phrases.js";
 import { bestFirst } from "./strategy.js";
 
 export interface Verdict {
-  /** The first that applies. "holds" passed every check that the audit makes. */
+  /** The first that applies. "holds" is what remains when the audit has no objection. */
   readonly level: "looks-ahead" | "loses" | "unproven" | "holds";
   readonly headline: string;
   readonly reasons: readonly string[];
@@ -43,7 +43,7 @@ export function verdictOn(findings: Findings, { delay = "a bar late", costs = "c
     };
   }
   const passed = `No look-ahead was found, and luck is an unlikely cause after ${counted(findings.trials.total, "trial")}.`;
-  return { level: "holds", headline: "The result passes every check.", reasons: [summary, passed, ...stale] };
+  return { level: "holds", headline: "The result holds up.", reasons: [summary, passed, ...stale] };
 }
 
 /** What became of the strategy that a paper would have led with. */

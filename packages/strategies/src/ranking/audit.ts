@@ -108,7 +108,8 @@ export async function auditRanking(
     delay: rates ? "a bar late with carry" : "a bar late",
     rerunNotes: [
       `Each rerun began from the data as read${settings.seeds.length > 1 ? `, with seed ${settings.seeds[0]} alone` : ""}.`,
-      ...(refits ? ["Every model was trained again, as far as the rerun's data went."] : reuseNotes(trained, isLong)),
+      ...(refits ? ["Every model was trained again, as far as the rerun's data went."] : []),
+      ...(refits || ids.length === 0 ? [] : reuseNotes(trained, isLong)),
       ...("random" in runs ? ["The scores of random read no data, and were left out."] : []),
     ],
   });
