@@ -1,0 +1,5 @@
+import type { Benchmark } from "../harness.js";
+import { raceLambdaMart } from "./lambdamart.js";
+
+const benchmark: Benchmark = (python) => raceLambdaMart(python, { lists: 2000, length: 500, width: 50 }, 1);
+export default benchmark;

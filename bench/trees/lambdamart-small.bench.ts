@@ -1,0 +1,5 @@
+import type { Benchmark } from "../harness.js";
+import { raceLambdaMart } from "./lambdamart.js";
+
+const benchmark: Benchmark = (python) => raceLambdaMart(python, { lists: 1306, length: 30, width: 10 }, 7);
+export default benchmark;
