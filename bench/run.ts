@@ -8,8 +8,6 @@ import Table from "cli-table3";
 import type { Benchmark, Timing } from "./harness.js";
 
 const FOLDER = fileURLToPath(new URL(".", import.meta.url));
-const PEER_LIST = join(FOLDER, "peers.txt");
-const PREFIX = join(FOLDER, "..", ".peers", "bench");
 const SUFFIX = ".bench.ts";
 
 /** The benchmarks, such as `trees/lambdamart-small`, that contain one of the names; all of them for no name. */
@@ -23,25 +21,27 @@ function chooseBenchmarks(names: readonly string[]): string[] {
   return all.filter((benchmark) => names.length === 0 || names.some((name) => benchmark.includes(name)));
 }
 
-/** Installs the packages of peers.txt, unless they are there already, and returns their Python. */
-function installPeers(): string {
-  const wanted = readFileSync(PEER_LIST, "utf8");
-  const receipt = join(PREFIX, "peers.txt");
+/** Each area has its own environment, since no one version of Python has all the peers on conda-forge. */
+function installPeers(area: string): string {
+  const list = join(FOLDER, "peers", `${area}.txt`);
+  const prefix = join(FOLDER, "..", ".peers", `bench-${area}`);
+  const receipt = join(prefix, "installed.txt");
+  const wanted = readFileSync(list, "utf8");
   if (!existsSync(receipt) || readFileSync(receipt, "utf8") !== wanted) {
-    rmSync(PREFIX, { recursive: true, force: true });
-    const options = ["--yes", "--prefix", PREFIX, "--override-channels", "--channel", "conda-forge"];
+    rmSync(prefix, { recursive: true, force: true });
+    const options = ["--yes", "--prefix", prefix, "--override-channels", "--channel", "conda-forge"];
     try {
-      execFileSync("micromamba", ["create", ...options, "--file", PEER_LIST], { stdio: ["ignore", 2, 2] });
+      execFileSync("micromamba", ["create", ...options, "--file", list], { stdio: ["ignore", 2, 2] });
     } catch (cause) {
       throw new Error(
-        "micromamba could not install the peers. Put it on the PATH, " +
-          "or set RANKFOLIO_PYTHON to a Python that has the packages in bench/peers.txt.",
+        "micromamba is missing or could not install the peers. " +
+          `Install it, or set RANKFOLIO_PYTHON to a Python that has the packages in bench/peers/${area}.txt.`,
         { cause },
       );
     }
     writeFileSync(receipt, wanted);
   }
-  return join(PREFIX, "bin", "python");
+  return join(prefix, "bin", "python");
 }
 
 function tabulate(timings: readonly Timing[]): string {
@@ -64,11 +64,11 @@ function fail(what: string, error: unknown): void {
 try {
   const { values, positionals } = parseArgs({ options: { json: { type: "boolean" } }, allowPositionals: true });
   const chosen = chooseBenchmarks(positionals);
-  const python = process.env.RANKFOLIO_PYTHON || installPeers();
   const timings: Timing[] = [];
   for (const name of chosen) {
     process.stderr.write(`Running ${name}\n`);
     try {
+      const python = process.env.RANKFOLIO_PYTHON || installPeers(name.split("/")[0]);
       const benchmark: Benchmark = (await import(pathToFileURL(join(FOLDER, name + SUFFIX)).href)).default;
       timings.push(...(await benchmark(python)));
     } catch (error) {

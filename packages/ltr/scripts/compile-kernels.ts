@@ -2,10 +2,7 @@ import { fileURLToPath } from "node:url";
 import asc from "assemblyscript/asc";
 
 const FOLDER = fileURLToPath(new URL("../assembly", import.meta.url));
-const FLAGS =
-  "index.ts --outFile kernels.wasm -O3 --runtime stub --noAssert --enable simd --importMemory --disableWarning 112".split(
-    " ",
-  );
+const FLAGS = "index.ts --outFile kernels.wasm -O3 --runtime stub --noAssert --enable simd --importMemory".split(" ");
 const SHARED_FLAGS = "--enable threads --sharedMemory --maximumMemory 65536".split(" ");
 
 /** The AssemblyScript kernels as base64, for a private or a shared memory. */

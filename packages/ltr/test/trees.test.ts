@@ -116,7 +116,7 @@ describe("early stopping", () => {
     expect(stages.at(-1)).toBe(`tree ${kept + 5} of 100`);
     const qualities: number[] = [];
     for (let rounds = 1; rounds <= kept + 5; rounds++) {
-      const model = await ranker({ ...settings, rounds }).fit(train);
+      const model = await ranker({ ...settings, rounds }).fit(structuredClone(train));
       qualities.push(quality(await model.predict(validation)));
       if (rounds === kept) expect(stopped.trees).toEqual(model.trees);
     }

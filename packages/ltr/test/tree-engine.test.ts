@@ -1,0 +1,132 @@
+import { once } from "node:events";
+import { createRandom, type LabelledLists } from "@rankfolio/core";
+import { type LambdaMartOptions, lambdaMart, regressionTrees, xgboostPairwise } from "@rankfolio/ltr/trees";
+import { describe, expect, test } from "vitest";
+import { plantedLists } from "../../../test/support/lists.js";
+import { threadCount } from "../src/trees/engine/team.js";
+import { openWorkspace } from "../src/trees/engine/workspace.js";
+import { closeTo, oneList } from "./support.js";
+
+/** A copy shares nothing with earlier fits. */
+const treesOf = async (options: LambdaMartOptions, lists: LabelledLists) =>
+  (await lambdaMart(options).fit(structuredClone(lists))).trees;
+
+/** LambdaRank's gradient and hessian for each item of one list, pair by pair. */
+function plainLambdas(scores: number[], grades: number[], truncation: number) {
+  const order = [...scores.keys()].sort((a, b) => scores[b] - scores[a]);
+  const discount = (rank: number) => 1 / Math.log2(rank + 2);
+  const best = grades.toSorted((a, b) => b - a).slice(0, truncation);
+  const ideal = best.reduce((sum, grade, rank) => sum + grade * discount(rank), 0);
+  const sums = scores.map(() => ({ gradient: 0, hessian: 0 }));
+  for (const [betterRank, better] of order.entries()) {
+    for (const [worseRank, worse] of order.entries()) {
+      if (grades[better] <= grades[worse] || Math.min(betterRank, worseRank) >= truncation) continue;
+      const change = ((grades[better] - grades[worse]) * Math.abs(discount(betterRank) - discount(worseRank))) / ideal;
+      const chance = 1 / (1 + Math.exp(scores[better] - scores[worse]));
+      sums[better].gradient -= change * chance;
+      sums[worse].gradient += change * chance;
+      for (const item of [better, worse]) sums[item].hessian += change * chance * (1 - chance);
+    }
+  }
+  return sums;
+}
+
+test.each([
+  [31, 31],
+  [33, 1],
+  [64, 7],
+  [201, 40],
+  [201, 500],
+])("each leaf is the Newton step of a plain LambdaRank: %d items, the top %d", async (length, truncation) => {
+  const lists = plantedLists({ seed: length, lists: 1, lengths: [length, length], signal: ([a, b]) => a + b });
+  const settings = { objective: "ndcg", pairsPerItem: "all", truncation, rowFraction: 1, minLeafItems: 2 } as const;
+  let before = Array(length).fill(0);
+  for (let rounds = 1; rounds <= 4; rounds++) {
+    const after = [...(await (await lambdaMart({ ...settings, learningRate: 0.5, rounds }).fit(lists)).predict(lists))];
+    const steps = after.map((score, item) => score - before[item]);
+    const lambdas = plainLambdas(before, [...lists.grades], truncation);
+    const expected = steps.map((step) => {
+      const leaf = lambdas.filter((_, item) => Math.abs(steps[item] - step) < 1e-12);
+      const sum = (key: string) => leaf.reduce((total, item) => total + item[key], 0);
+      return (-0.5 * sum("gradient")) / sum("hessian");
+    });
+    expect(Math.max(...steps)).toBeGreaterThan(0.01);
+    expect(steps).toEqual(closeTo(expected, 9));
+    before = after;
+  }
+});
+
+test("a fit too large for one slab, one task or the quantile sample puts every item in its leaf", async () => {
+  const random = createRandom(1);
+  const [count, width] = [210_000, 6];
+  const features = new Float64Array(count * width).map(() => random.integer(2));
+  const targets = new Float64Array(count).map((_, item) => 4 * features[item * width + 5] + features[item * width]);
+  const lists = {
+    ...oneList(Array(count).fill(0), Array(count).fill(0)),
+    features,
+    targets,
+    featureNames: [..."abcdef"],
+  };
+  const model = await regressionTrees({ rounds: 1, maxDepth: 2, learningRate: 1, threads: 2 }).fit(lists);
+  const scores = await model.predict(lists);
+  expect(scores.every((score, item) => Math.abs(score - targets[item]) < 1e-9)).toBe(true);
+});
+
+describe("threads", () => {
+  const whole = plantedLists({ seed: 1, lists: 400, lengths: [1, 200], features: 6, signal: ([a, b, c]) => a + b * c });
+  const lists = { ...whole, features: whole.features.map((value, cell) => (cell % 11 ? value : NaN)) };
+
+  test.each([{ rounds: 40, columnFraction: 0.8 }, { ...xgboostPairwise, objective: "ndcg", rounds: 12 } as const])(
+    "any count gives the same trees, to the last digit: %#",
+    async (options) => {
+      expect(await treesOf({ ...options, threads: 3 }, lists)).toEqual(
+        await treesOf({ ...options, threads: 1 }, lists),
+      );
+    },
+  );
+
+  test("an aborted fit leaves no thread behind", async () => {
+    const started = once(process, "worker");
+    const controller = new AbortController();
+    const onProgress = ({ stage }) => stage.startsWith("tree 2") && controller.abort(new Error("enough"));
+    const fit = lambdaMart({ threads: 2 }).fit(structuredClone(lists), { signal: controller.signal, onProgress });
+    await expect(fit).rejects.toThrow("enough");
+    const [worker] = await started;
+    expect(worker.threadId).toBe(-1);
+  });
+
+  test("a small fit starts none", () => expect(threadCount(undefined, 39_180 * 10)).toBe(1));
+});
+
+describe("fits on the same lists", () => {
+  const draw = (seed: number) => plantedLists({ seed, lists: 30, signal: ([a]) => a });
+
+  test("give the trees of separate fits, in any order of round counts and settings", async () => {
+    const lists = draw(1);
+    const search = [{ rounds: 8 }, { rounds: 3 }, { rounds: 20 }, { maxBins: 7 }, { seed: 1 }, { truncation: 3 }];
+    for (const options of search.map((trial) => ({ rounds: 8, pairsPerItem: "all" as const, ...trial }))) {
+      expect((await lambdaMart(options).fit(lists)).trees).toEqual(await treesOf(options, lists));
+    }
+    const regression = async (on: LabelledLists, rounds: number) => (await regressionTrees({ rounds }).fit(on)).trees;
+    for (const rounds of [3, 8, 2]) expect(await regression(lists, rounds)).toEqual(await regression(draw(1), rounds));
+  });
+
+  test("read a shorter fit off a longer one", async () => {
+    const lists = draw(1);
+    const long = await lambdaMart({ rounds: 20 }).fit(lists);
+    expect((await lambdaMart({ rounds: 5 }).fit(lists)).trees[4]).toBe(long.trees[4]);
+  });
+
+  test.each(["features", "grades"] as const)("notice %s that were changed in place", async (name) => {
+    const lists = draw(1);
+    const before = await lambdaMart({ rounds: 5 }).fit(lists);
+    lists[name].reverse();
+    const { trees } = await lambdaMart({ rounds: 5 }).fit(lists);
+    expect(trees).toEqual(await treesOf({ rounds: 5 }, lists));
+    expect(trees).not.toEqual(before.trees);
+  });
+});
+
+test("a fit beyond WebAssembly's memory is refused", async () => {
+  await expect(openWorkspace("lambdaMart", { binRows: { bytes: 5 * 2 ** 30 } }, 1)).rejects.toThrow(/5\.0 GiB/);
+});
