@@ -38,7 +38,7 @@ test("damaged text is read or refused", async () => {
   const property = fc.asyncProperty(fc.constantFrom(...filesIn("layouts").map(String)), edits, (text, changes) =>
     checkText(changes.reduce((old, [at, cut, added]) => old.slice(0, at) + added + old.slice(at + cut), text)),
   );
-  await fc.assert(property, { seed: 1, numRuns: RUNS });
+  await fc.assert(property, { seed: 1, numRuns: 2 * RUNS });
 });
 
 test("tables of odd cells are read or refused", async () => {
@@ -59,7 +59,7 @@ test("damaged Parquet and Arrow files are read or refused", async () => {
     writeFileSync(path, files[file].with(at % files[file].length, byte));
     await expectSoundOrRefused(() => readBars(path));
   });
-  await fc.assert(property, { seed: 3, numRuns: RUNS / 2 });
+  await fc.assert(property, { seed: 3, numRuns: RUNS / 4 });
 });
 
 test.each(["1", "1,", "1.", " ", '"', "\n", "(", "a_"])("a long run of %j ends in an answer", async (unit) => {

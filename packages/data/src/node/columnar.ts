@@ -1,3 +1,4 @@
+import { runInNewContext } from "node:vm";
 import { CompressionType, getCompressionCodec, setCompressionCodec, Type, tableFromIPC } from "@uwdata/flechette";
 import { decompress as unzstd } from "fzstd";
 import { parquetMetadata, parquetRead, parquetSchema, type SchemaElement } from "hyparquet";
@@ -37,7 +38,7 @@ function requireFits(path: string, rows: number, columns: number): void {
 
 async function parquetColumns(path: string, bytes: Uint8Array): Promise<Column[]> {
   const file = new Uint8Array(bytes).buffer;
-  const metadata = parquetMetadata(file);
+  const metadata = withinTime(bytes, () => parquetMetadata(file));
   const rowCount = Number(metadata.num_rows);
   const elements = parquetSchema(metadata).children.map(({ element }) => element);
   requireFits(path, rowCount, elements.length);
@@ -60,7 +61,8 @@ async function parquetColumns(path: string, bytes: Uint8Array): Promise<Column[]
   });
   // Parquet stores instants in UTC. Writers built on Arrow keep the zone in a copy of their schema.
   const stored = metadata.key_value_metadata?.find(({ key }) => key === "ARROW:schema")?.value;
-  const fields = stored ? tableFromIPC(new Uint8Array(Buffer.from(stored, "base64"))).schema.fields : [];
+  const schema = stored && new Uint8Array(Buffer.from(stored, "base64"));
+  const fields = schema ? withinTime(schema, () => tableFromIPC(schema).schema.fields) : [];
   const zones = new Map(fields.map(({ name, type }) => [name, type.typeId === Type.Timestamp ? type.timezone : null]));
   return elements.map((element) => {
     const values: unknown[] = [];
@@ -94,15 +96,28 @@ function arrowColumns(path: string, bytes: Uint8Array): Column[] {
   const previous = codecs.map(([type]) => getCompressionCodec(type));
   try {
     for (const [type, ours] of codecs) setCompressionCodec(type, ours);
-    const table = tableFromIPC(new Uint8Array(bytes), { useBigInt: true });
-    requireFits(path, table.numRows, table.numCols);
-    return table.schema.fields.map(({ name, type }, index) => ({
-      name,
-      values: table.getChildAt(index).toArray(),
-      zone: type.typeId === Type.Timestamp ? type.timezone || "UTC" : type.typeId === Type.Date ? "UTC" : undefined,
-    }));
+    return withinTime(bytes, () => {
+      const table = tableFromIPC(new Uint8Array(bytes), { useBigInt: true });
+      requireFits(path, table.numRows, table.numCols);
+      return table.schema.fields.map(({ name, type }, index) => ({
+        name,
+        values: table.getChildAt(index).toArray(),
+        zone: type.typeId === Type.Timestamp ? type.timezone || "UTC" : type.typeId === Type.Date ? "UTC" : undefined,
+      }));
+    });
   } finally {
     for (const [index, [type]] of codecs.entries()) setCompressionCodec(type, previous[index] as never);
+  }
+}
+
+/** The decoders trust the lengths in a file, and one wrong byte can keep them looping. A sound file needs far less. */
+function withinTime<Result>(bytes: Uint8Array, decode: () => Result): Result {
+  const seconds = Math.ceil(5 + (5 * bytes.length) / 1e6);
+  try {
+    return runInNewContext("decode()", { decode }, { timeout: 1000 * seconds });
+  } catch (error) {
+    const isLate = (error as NodeJS.ErrnoException).code === "ERR_SCRIPT_EXECUTION_TIMEOUT";
+    throw isLate ? new Error(`decoding did not end in ${seconds} s`) : error;
   }
 }
 

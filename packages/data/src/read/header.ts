@@ -104,7 +104,7 @@ function stackedNames(rows: readonly Row[], dateColumn: number): Pick<Header, "n
   if (namesPrices(lower) === namesPrices(upper)) return { names: lower };
   const [names, symbols] = namesPrices(lower) ? [lower, upper] : [upper, lower];
   const repeats = new Set(labels(symbols)).size < labels(symbols).length || new Set(labels(names)).size === 1;
-  return repeats ? { names: names.with(dateColumn, "Date"), symbols } : { names: lower };
+  return repeats ? { names: names.toSpliced(dateColumn, 1, "Date"), symbols } : { names: lower };
 }
 
 /** The column with this header, or -1. */
