@@ -40,7 +40,9 @@ export async function runJob(
   // Changed code must not go on from what the old code left.
   const checkpointFolder = task.checkpointFolder && join(task.checkpointFolder, codeHash.slice(0, 16));
   try {
-    return pack({ value: (await run({ module, settings, fold, seed, data } as never, { ...task, checkpointFolder })) ?? null });
+    return pack({
+      value: (await run({ module, settings, fold, seed, data } as never, { ...task, checkpointFolder })) ?? null,
+    });
   } catch (thrown) {
     const { name, message, stack } = thrown instanceof Error ? thrown : new Error(String(thrown));
     return pack({ error: { name, message, stack } });

@@ -20,7 +20,7 @@ export default {
     return { total: seed + scale * data.values.reduce((a, b) => a + b), odd: [NaN, -0, Float32Array.of(seed)] };
   },
   place: async ({ data }) => ({ threadId, isShared: data.values.buffer instanceof SharedArrayBuffer }),
-  echo: async ({ data }) => data,
+  echo: async ({ data, settings }) => ({ data, settings }),
   column: rankerTrial(({ feature }) => ({
     fit: async () => ({
       predict: async ({ columns, features, featureNames }) =>

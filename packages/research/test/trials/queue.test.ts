@@ -22,7 +22,7 @@ const totals = async (trials: Promise<unknown>[]) =>
 describe("with a server", () => {
   beforeEach(({ skip }) => skip(!hasServer, NO_SERVER));
 
-  test("a worker fetches data once, and results of any size and errors come back whole", async () => {
+  test("a worker fetches data once, and settings, large results and errors travel whole", async () => {
     const { url } = await startServer(onTestFinished);
     const { trial } = watched();
     const worker = await startWorker(url);
@@ -32,8 +32,14 @@ describe("with a server", () => {
     await until(() => worker.count("finished") === 4);
     expect(worker.count("data")).toBe(1);
     const large = Int32Array.from({ length: 5e6 }, (_, index) => index);
-    const echoed = await runner.withData(large)<Int32Array>({ module: "echo", settings: {}, seed: 0 });
-    expect(Buffer.from(echoed.buffer).equals(Buffer.from(large.buffer))).toBe(true);
+    const settings = { limits: [Infinity, NaN, -0], weights: Float32Array.of(1, 2) };
+    const echoed = await runner.withData(large)<{ data: Int32Array; settings: object }>({
+      module: "echo",
+      settings,
+      seed: 0,
+    });
+    expect(echoed.settings).toEqual(settings);
+    expect(Buffer.from(echoed.data.buffer).equals(Buffer.from(large.buffer))).toBe(true);
   });
 
   test("the trial of a killed worker goes to another", async () => {

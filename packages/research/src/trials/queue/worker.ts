@@ -1,0 +1,106 @@
+import { availableParallelism } from "node:os";
+import { type Progress, requireInteger } from "@rankfolio/core";
+import { type Job as QueuedJob, Worker } from "bullmq";
+import { LRUCache } from "lru-cache";
+import { type Execute, hashOf, keyOf } from "../job.js";
+import { codeHashes, urlOf } from "../modules.js";
+import { MAX_THREADS, threadBackend } from "../threads.js";
+import { moduleNamed } from "../trial.js";
+import type { TrialWorker, WorkerOptions } from "../worker.js";
+import { jobIn, type Message } from "./message.js";
+import { connect, PREFIX, QUEUE } from "./server.js";
+import { Store } from "./store.js";
+
+const CACHE_BYTES = 2 * 2 ** 30;
+const REPORT_EVERY_MS = 2000;
+const MAX_DEATHS = 3;
+
+export async function serveQueue(options: WorkerOptions): Promise<TrialWorker> {
+  const { workers = availableParallelism(), lockSeconds = 15, checkpointFolder, onEvent } = options;
+  requireInteger("workers", workers, 1, MAX_THREADS);
+  requireInteger("lockSeconds", lockSeconds, 1);
+  const urls = options.modules.map(urlOf);
+  const hashes = await codeHashes(urls);
+  const { redis, address } = await connect(options.redis);
+  const [datasets, results] = [new Store(redis, "data"), new Store(redis, "result")];
+  // Trials run on threads even when there is only one, so that this thread is free to renew their locks.
+  const threads = threadBackend(workers, { urls, checkpointFolder });
+  const closing = new AbortController();
+
+  const cache = new LRUCache<string, { execute: Execute; bytes: number }>({
+    maxSize: CACHE_BYTES,
+    sizeCalculation: ({ bytes }) => Math.min(bytes, CACHE_BYTES),
+    ignoreFetchAbort: true,
+    async fetchMethod(hash) {
+      const data = await datasets.get(hash);
+      if (!data) return undefined;
+      if (hashOf(data) !== hash) {
+        await datasets.delete(hash);
+        throw new Error("its data on the server is damaged.");
+      }
+      const bytes = data.arrays.length + JSON.stringify(data.json).length;
+      onEvent?.({ kind: "data", text: `${hash.slice(0, 12)}, ${bytes} bytes` });
+      return { execute: threads.withData(data), bytes };
+    },
+  });
+
+  async function serve(queued: QueuedJob<Message>): Promise<void> {
+    const job = jobIn(queued.data);
+    if (moduleNamed(hashes, job.module) !== job.codeHash) {
+      throw new Error("its code differs from the coordinator's. Give both the same release and module files.");
+    }
+    const key = keyOf(job);
+    // Its result would be stored where nobody looks, and the job be sent again without end.
+    if (key !== queued.id) throw new Error("the job does not match its key.");
+    // A worker may have died between storing the result and ending the job.
+    if (await results.renew(key)) return;
+    // With its data gone the job ends without a result, and a coordinator that still wants it sends both again.
+    const cached = await cache.fetch(job.dataHash);
+    if (!cached) return;
+    const text = `${job.module}, seed ${job.seed}, ${key.slice(0, 12)}`;
+    let due = performance.now() + REPORT_EVERY_MS;
+    function onProgress(progress: Progress): void {
+      if (performance.now() < due) return;
+      due = performance.now() + REPORT_EVERY_MS;
+      queued.updateProgress({ ...progress }).catch(() => {});
+    }
+    onEvent?.({ kind: "started", text });
+    await cached.execute(job, { signal: AbortSignal.any([closing.signal]), onProgress }, (outcome) =>
+      results.put(key, outcome),
+    );
+    onEvent?.({ kind: "finished", text });
+  }
+
+  const worker = new Worker<Message>(QUEUE, serve, {
+    connection: redis,
+    prefix: PREFIX,
+    concurrency: workers,
+    lockDuration: 1000 * lockSeconds,
+    stalledInterval: Math.ceil((1000 * lockSeconds) / 3),
+    maxStalledCount: MAX_DEATHS,
+    runRetryDelay: 1000,
+  });
+  worker.on("failed", (queued, { message }) => onEvent?.({ kind: "refused", text: `${queued?.name}: ${message}` }));
+  // BullMQ's errors are those of the connection, which is reported once for each change.
+  worker.on("error", () => {});
+  let isConnected = true;
+  function connected(isNow: boolean): void {
+    if (isNow !== isConnected && !closing.signal.aborted)
+      onEvent?.({ kind: isNow ? "reconnected" : "disconnected", text: address });
+    isConnected = isNow;
+  }
+  redis.on("ready", () => connected(true)).on("close", () => connected(false));
+
+  return {
+    address,
+    threads: workers,
+    modules: [...hashes.keys()],
+    async close(): Promise<void> {
+      // Cut off first: a trial that is stopped here must go to another worker, not be reported as failed.
+      const closed = worker.close(true);
+      redis.disconnect();
+      closing.abort();
+      await Promise.all([closed, threads.close()]);
+    },
+  };
+}
