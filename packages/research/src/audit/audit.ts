@@ -58,9 +58,8 @@ export async function audit<Data extends AuditData>(options: AuditOptions<Data>)
   const names = Object.keys(runs);
   requireInteger("audit: the number of strategies", names.length, 1);
   for (const name of names) requireInteger(`audit: the number of runs of ${name}`, runs[name].length, 1);
-  for (const name of [...(benchmark === undefined ? [] : [benchmark]), ...pairs.flat()]) {
-    requireChoice("audit: a strategy to compare", name, names);
-  }
+  if (benchmark !== undefined) requireChoice("audit: benchmark", benchmark, names);
+  for (const pair of pairs) for (const name of pair) requireChoice("audit: each of pairs", name, names);
 
   const lookAhead = await findLookAhead({ ...options, ...subtask(options, 0.2, 0.9), stages, seed: seeds[0] });
   const { stale, tooShort } = findStalePrices(prices);
@@ -74,12 +73,11 @@ export async function audit<Data extends AuditData>(options: AuditOptions<Data>)
   }
   const strategies = Object.fromEntries(audited);
   const [best = names[0], next] = bestFirst(strategies, "tradable").filter((name) => name !== benchmark);
-  const compared = [[best, benchmark], [best, next], ...pairs].filter(
+  const rivals = [benchmark, next].flatMap((name) => (name === undefined ? [] : [[best, name] as const]));
+  const compared = [...rivals, ...pairs].filter(
     ([first, second], index, all) =>
-      second !== undefined &&
-      first !== second &&
-      all.findIndex((pair) => pair.includes(first) && pair.includes(second)) === index,
-  ) as [string, string][];
+      first !== second && all.findIndex((pair) => pair.includes(first) && pair.includes(second)) === index,
+  );
 
   const findings: Findings = {
     lookAhead,
