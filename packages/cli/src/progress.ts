@@ -13,7 +13,9 @@ export async function withProgress<T>(work: (task: TaskOptions) => Promise<T>): 
     format: (options, { progress, startTime }, { stage }) => {
       const seconds = ((Date.now() - startTime) / 1000) * (1 / progress - 1);
       const left =
-        progress > 0.005 ? `about ${cliProgress.Format.TimeFormat(Math.ceil(seconds), options, 5)} left` : "estimating";
+        progress > 0.005
+          ? `about ${cliProgress.Format.TimeFormat(5 * Math.ceil(seconds / 5), options, 1)} left`
+          : "estimating";
       return `${Math.floor(100 * progress)}% | ${left} | ${stage}`;
     },
   });
