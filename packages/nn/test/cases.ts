@@ -166,6 +166,33 @@ export const programs: Record<string, nn.ProgramDefinition> = {
       return { loss };
     },
   },
+  "two optimisers and a target, each reading the one before, on large blocks": {
+    inputs: { x: [3, 301] },
+    compute(scope, { x }) {
+      const layer = (name: string, input: nn.Tensor) => tf.tanh(nn.dense(scope.at(name), input, 301));
+      const descend = (names: string[], compute: () => nn.Tensor) => {
+        const scopes = names.map((name) => scope.at(name));
+        const { loss, gradients } = nn.differentiate(scopes, () => ({ loss: tf.mean(tf.square(compute())) }));
+        nn.adam(scope.at("adam").at(names[0]), gradients, { learningRate: 0.01, epsilon: 1e-3 });
+        return loss;
+      };
+      const goal = tf.add(layer("target/late", x), scope.normal([3, 301]));
+      const first = descend(["net/early", "other"], () => tf.sub(layer("other", layer("net/early", x)), goal));
+      const second = descend(["net/late"], () => tf.sub(layer("net/late", layer("net/early", x)), goal));
+      nn.blendInto(scope.at("target"), scope.at("net"), 0.1);
+      return { first, second, after: layer("target/late", x) };
+    },
+  },
+  "long vectors that move in overlapping parts": {
+    inputs: { x: [70_001], rate: [1] },
+    compute(scope, { x, rate }) {
+      const [a, b] = [drawn(scope, "a", [70_001]), drawn(scope, "b", [40_003])];
+      const moved = tf.sub(tf.mul(a, rate), tf.neg(tf.div(x, tf.sqrt(tf.add(tf.square(a), 1)))));
+      scope.assign("a", tf.concat([tf.slice(moved, 30_000), tf.slice(b, 1, 29_998), tf.fill([2], 3)]));
+      scope.assign("b", tf.add(tf.slice(moved, 5, 40_003), tf.mul(b, tf.mean(tf.slice(moved, 40_000)))));
+      return { moved, part: tf.slice(moved, 30_001, 3) };
+    },
+  },
   "a chain of 500 operations": {
     inputs: { x: [5] },
     compute: (_, { x }) => ({ y: Array.from({ length: 250 }).reduce((y: nn.Tensor) => tf.cos(tf.mul(y, 0.9)), x) }),

@@ -10,9 +10,9 @@ import type { Executor, ExecutorOptions } from "./executor.js";
 export interface GraphRunner {
   readonly engine: string;
   load(graph: Graph): Promise<Program>;
-  /** The caller does not change the array, or keep it past the next run. */
+  /** The caller does not change the array, or keep it past its next call. */
   readState(name: string): Promise<Float32Array>;
-  /** The runner takes the array over. A name keeps the size that it first had. */
+  /** The runner may keep the array. A name keeps the size that it first had. */
   writeState(name: string, values: Float32Array): Promise<void>;
   release(): Promise<void>;
 }

@@ -1,3 +1,4 @@
+import { CpuRunner } from "../cpu/runner.js";
 import { GraphBuilder } from "../graph/builder.js";
 import { graphOf } from "../graph/graph.js";
 import { loadOnnxRuntime } from "../onnx/runtime.js";
@@ -5,7 +6,7 @@ import type { GraphRunner } from "./graph-executor.js";
 import { OnnxRunner } from "./onnx-runner.js";
 
 export async function cpuRunner(threads: number): Promise<GraphRunner> {
-  return new OnnxRunner(await loadOnnxRuntime(), { intraOpNumThreads: threads });
+  return new CpuRunner(new OnnxRunner(await loadOnnxRuntime(), { intraOpNumThreads: threads }));
 }
 
 export async function webGpuRunner(): Promise<GraphRunner> {

@@ -1,0 +1,154 @@
+import type { GraphRunner } from "../executors/graph-executor.js";
+import type { OnnxRunner } from "../executors/onnx-runner.js";
+import type { Graph, GraphNode } from "../graph/graph.js";
+import { sizeOf } from "../graph/shape.js";
+import type { Arrays, Program } from "../program.js";
+import { compileLoop, type Loop, type Term } from "./simd.js";
+import { type Stage, stagesOf } from "./stages.js";
+import { type Address, LARGE, type Sweep, Sweeps } from "./sweeps.js";
+
+const FLOAT_BYTES = Float32Array.BYTES_PER_ELEMENT;
+const PAGE_BYTES = 2 ** 16;
+const LINE_BYTES = 64;
+const MOST_BYTES = 2 ** 32;
+
+/** A run reads one copy and writes the other, and then they swap. A block that no program updates has only one. */
+interface Block {
+  readonly size: number;
+  before: number;
+  after?: number;
+}
+
+type Step = (inputs: Arrays, seed: number | undefined, outputs: Record<string, Float32Array>) => unknown;
+
+/** Networks run on ONNX Runtime. State stays in WebAssembly memory, where that reads it and SIMD loops update it. */
+export class CpuRunner implements GraphRunner {
+  readonly engine: string;
+  readonly #onnx: OnnxRunner;
+  readonly #memory = new WebAssembly.Memory({ initial: 0 });
+  readonly #blocks = new Map<string, Block>();
+  readonly #loops = new Map<string, Loop>();
+  #used = 0;
+
+  constructor(onnx: OnnxRunner) {
+    this.engine = onnx.engine;
+    this.#onnx = onnx;
+  }
+
+  async load(graph: Graph): Promise<Program> {
+    const updated = [...graph.updates.keys()].map((name) => this.#block(name));
+    for (const block of updated) block.after ??= this.#allocate(block.size);
+    const slots = new Map<GraphNode, number>();
+    const sweeps = new Sweeps(graph);
+    const steps: Step[] = [];
+    for (const [index, stage] of stagesOf(graph, sweeps).entries()) {
+      if (stage.graph.outputs.size > 0) steps.push(await this.#loadStage(stage, slots));
+      const loops: (() => void)[] = [];
+      for (const sweep of sweeps.all) if (sweep.stage === index) loops.push(await this.#loadSweep(sweep, slots));
+      steps.push(() => {
+        for (const loop of loops) loop();
+      });
+    }
+    return {
+      async run(inputs, seed): Promise<Arrays> {
+        const outputs = {};
+        for (const step of steps) await step(inputs, seed, outputs);
+        for (const block of updated) [block.before, block.after] = [block.after as number, block.before];
+        return outputs;
+      },
+    };
+  }
+
+  async readState(name: string): Promise<Float32Array> {
+    const { before, size } = this.#block(name);
+    return this.#floats(before, size);
+  }
+
+  async writeState(name: string, values: Float32Array): Promise<void> {
+    const size = values.length;
+    if (!this.#blocks.has(name)) this.#blocks.set(name, { size, before: this.#allocate(size) });
+    this.#floats(this.#block(name).before, size).set(values);
+  }
+
+  release(): Promise<void> {
+    return this.#onnx.release();
+  }
+
+  async #loadStage({ graph, feeds, kept }: Stage, slots: Map<GraphNode, number>): Promise<Step> {
+    const program = await this.#onnx.load(graph);
+    const views = feeds.map(({ name, node, address }) => ({
+      name,
+      size: sizeOf(node.shape),
+      at: this.#locator(address, slots),
+    }));
+    const targets = new Map([...kept].map(([name, node]) => [name, this.#locator({ node, offset: 0 }, slots)()]));
+    return async (inputs, seed, outputs) => {
+      const fed = { ...inputs };
+      for (const { name, size, at } of views) fed[name] = this.#floats(at(), size);
+      for (const [name, values] of Object.entries(await program.run(fed, seed))) {
+        const target = targets.get(name);
+        if (target === undefined) outputs[name] = values;
+        else {
+          this.#floats(target, values.length).set(values);
+          discard(values);
+        }
+      }
+    };
+  }
+
+  async #loadSweep({ target, length, terms, sources }: Sweep, slots: Map<GraphNode, number>): Promise<() => void> {
+    const loop = await this.#loopFor(terms);
+    const [to, ...from] = [target, ...sources].map((address) => this.#locator(address, slots));
+    return () => loop(to(), length * FLOAT_BYTES, ...from.map((at) => at()));
+  }
+
+  async #loopFor(terms: readonly Term[]): Promise<Loop> {
+    const key = JSON.stringify(terms);
+    if (!this.#loops.has(key)) this.#loops.set(key, await compileLoop(terms, this.#memory));
+    return this.#loops.get(key) as Loop;
+  }
+
+  /** Gives the byte at which an address lies in the run at hand. A node gets its slot when it is first asked for. */
+  #locator(address: Address, slots: Map<GraphNode, number>): () => number {
+    const offset = address.offset * FLOAT_BYTES;
+    if ("block" in address) {
+      const block = this.#block(address.block);
+      return () => (block[address.when] as number) + offset;
+    }
+    const { node } = address;
+    const slot = slots.get(node) ?? this.#allocate(sizeOf(node.shape));
+    slots.set(node, slot);
+    if (node.op === "constant") this.#floats(slot, node.values.length).set(node.values);
+    return () => slot + offset;
+  }
+
+  #allocate(floats: number): number {
+    const start = this.#used;
+    const end = start + Math.ceil((floats * FLOAT_BYTES) / LINE_BYTES) * LINE_BYTES;
+    if (end > MOST_BYTES)
+      throw new RangeError("The weights, their gradients and the optimiser's state need more than 4 GiB.");
+    const missing = Math.ceil((end - this.#memory.buffer.byteLength) / PAGE_BYTES);
+    if (missing > 0) this.#memory.grow(missing);
+    this.#used = end;
+    return start;
+  }
+
+  #floats(start: number, length: number): Float32Array {
+    return new Float32Array(this.#memory.buffer, start, length);
+  }
+
+  #block(name: string): Block {
+    return this.#blocks.get(name) as Block;
+  }
+}
+
+const { port1: closedPort } = new MessageChannel();
+closedPort.close();
+
+/**
+ * Frees an array now, by sending it nowhere, so that the next run reuses its memory while that is still in the cache.
+ * Left to the garbage collector, a step's gradients cost more in page faults than Adam does in arithmetic.
+ */
+function discard(values: Float32Array): void {
+  if (values.length >= LARGE) closedPort.postMessage(null, [values.buffer]);
+}
