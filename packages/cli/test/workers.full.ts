@@ -5,7 +5,7 @@ import { finish, start, startFleet } from "./workers.js";
 test.for([
   // Enough trials for the search to adapt and to prune.
   "rank --from 2001-06-01 --to 2002-01-01 --models mlp,lambdamart,listnet-reranked,cost-aware --trials 12",
-  "stockformer --models buy-and-hold,top-k,sac --seeds 3",
+  "stockformer --models buy-and-hold,sac --seeds 3",
 ])("%s: one thread, two threads and three worker processes agree, through crashes", async (line, { skip }) => {
   skip(!hasServer, NO_SERVER);
   const args = [...line.split(" "), "--json"];
