@@ -1,5 +1,5 @@
 import { once } from "node:events";
-import { createRandom, type LabelledLists } from "@rankfolio/core";
+import { createRandom, type LabelledLists, selectLists } from "@rankfolio/core";
 import { type LambdaMartOptions, lambdaMart, regressionTrees, xgboostPairwise } from "@rankfolio/ltr/trees";
 import { describe, expect, test } from "vitest";
 import { plantedLists } from "../../../test/support/lists.js";
@@ -84,6 +84,14 @@ describe("threads", () => {
       );
     },
   );
+
+  test("fits in turn and at once leave nothing in each other's memory", async () => {
+    const sizes = [10, 60, 5].map((count) => selectLists(lists, (row) => row < count));
+    const fit = (threads: number) => (part: LabelledLists) => treesOf({ rounds: 3, threads }, part);
+    const alone = await Promise.all(sizes.map(fit(1)));
+    expect(await Promise.all(sizes.map(fit(2)))).toEqual(alone);
+    for (const [index, part] of sizes.entries()) expect(await fit(2)(part)).toEqual(alone[index]);
+  });
 
   test("an aborted fit leaves no thread behind", async () => {
     const started = once(process, "worker");

@@ -26,6 +26,7 @@ const PAGE_BYTES = 2 ** 16;
 const MAX_PAGES = 2 ** 16;
 const CACHE_LINE_BYTES = 64;
 
+const idleMemories: WeakRef<WebAssembly.Memory>[] = [];
 const modules = new Map<string, Promise<WebAssembly.Module>>();
 
 export async function openWorkspace(model: string, needs: Needs, threads: number): Promise<Workspace> {
@@ -37,7 +38,7 @@ export async function openWorkspace(model: string, needs: Needs, threads: number
     );
   }
   const shared = threads > 1;
-  const memory = new WebAssembly.Memory({ initial: pages, maximum: pages, shared });
+  const memory = shared ? sharedMemory(pages) : new WebAssembly.Memory({ initial: pages });
   const module = await compiled(shared ? SHARED_MEMORY_BINARY : PRIVATE_MEMORY_BINARY);
   const imports: Record<string, WebAssembly.ModuleImports> = { env: { memory } };
   for (const { module: file, name, kind } of WebAssembly.Module.imports(module)) {
@@ -51,12 +52,27 @@ export async function openWorkspace(model: string, needs: Needs, threads: number
     if (!ArrayBuffer.isView(need)) continue;
     new Uint8Array(memory.buffer).set(new Uint8Array(need.buffer, need.byteOffset, need.byteLength), values[name]);
   }
+  const team = startTeam({ module, imports, kernels }, threads);
   return {
     kernels,
+    run: team.run,
     doubles: (name) => new Float64Array(memory.buffer, values[name], bytesOf(name) / 8),
     integers: (name) => new Int32Array(memory.buffer, values[name], bytesOf(name) / 4),
-    ...startTeam({ module, imports, kernels }, threads),
+    async close(): Promise<void> {
+      await team.close();
+      if (shared) idleMemories.push(new WeakRef(memory));
+    },
   };
+}
+
+/** Shared memory does not hasten garbage collection, so a new one for each fit of a search would pile up. */
+function sharedMemory(pages: number): WebAssembly.Memory {
+  let memory: WebAssembly.Memory | undefined;
+  while (!memory && idleMemories.length > 0) memory = idleMemories.pop()?.deref();
+  if (!memory) return new WebAssembly.Memory({ initial: pages, maximum: MAX_PAGES, shared: true });
+  new Int32Array(memory.buffer).fill(0, 0, (pages * PAGE_BYTES) / 4);
+  memory.grow(Math.max(0, pages - memory.buffer.byteLength / PAGE_BYTES));
+  return memory;
 }
 
 function compiled(base64: string): Promise<WebAssembly.Module> {
