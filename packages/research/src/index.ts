@@ -6,7 +6,14 @@ export { type Evaluation, withPruning } from "./pruning.js";
 export { type SearchOptions, type SearchPlan, type SearchResult, search } from "./search.js";
 export { type Grid, type Settings, suggestSettings, type Trial } from "./tpe.js";
 export { localRunner } from "./trials/local.js";
-export { type RankerTrialOptions, rankerOn, rankerTrial, tunedOn } from "./trials/rankers.js";
+export {
+  type FitData,
+  type FitSettings,
+  type RankerTrialOptions,
+  rankerOn,
+  rankerTrial,
+  tunedOn,
+} from "./trials/rankers.js";
 export {
   type Runner,
   RunnerError,

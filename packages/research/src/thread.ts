@@ -9,8 +9,12 @@ const REPORT_EVERY_MS = 250;
 
 const { urls, checkpointFolder } = workerData as ThreadSetup;
 
+/** The same object for the same data lets a model reuse what it derived from it, as trees do their bins. */
+let latest: { readonly hash: string; readonly data: unknown } | undefined;
+
 /** What each thread of the pool runs. */
 export default async function runOnThread({ job, data, port }: ThreadMessage): Promise<Packed> {
+  if (latest?.hash !== job.dataHash) latest = { hash: job.dataHash, data };
   let stopped = false;
   let due = 0;
   // Polling needs no turn of the event loop, which a signal would cost after every tree.
@@ -22,5 +26,5 @@ export default async function runOnThread({ job, data, port }: ThreadMessage): P
     due = performance.now() + REPORT_EVERY_MS;
   }
   onProgress({ fraction: 0, stage: "starting" });
-  return runJob(await loadModules(urls), job, data, { onProgress, checkpointFolder });
+  return runJob(await loadModules(urls), job, latest.data, { onProgress, checkpointFolder });
 }

@@ -13,12 +13,12 @@ import type { Grid } from "../tpe.js";
 import { type Objective, requireValidation, type TunedModel, tunedModel, validationNdcg } from "../tuned.js";
 import type { Runner, TrialModule, TrialRequest } from "./trial.js";
 
-interface FitData {
+export interface FitData {
   readonly train: LabelledLists;
   readonly validation?: LabelledLists;
 }
 
-interface FitSettings<Options> {
+export interface FitSettings<Options> {
   readonly options: Options;
   /** Present in a search, whose trials send back a score in place of a model that may be large. */
   readonly lossLimits?: readonly number[];
