@@ -39,6 +39,7 @@ export function listExamples(
 ): Examples<ListInput> {
   return {
     count: chosen?.length ?? offsets.length - 1,
+    ignoresSeed: true,
     write(index, target): void {
       const list = chosen ? chosen[index] : index;
       const [start, end] = [offsets[list], offsets[list + 1]];
@@ -55,6 +56,7 @@ export function labelledExamples(
   const unlabelled = listExamples(scaled);
   return {
     count: unlabelled.count,
+    ignoresSeed: true,
     write(list, target, seed): void {
       unlabelled.write(list, target, seed);
       const start = scaled.offsets[list];
