@@ -1,4 +1,4 @@
-import { Account, type TradingObservation } from "./account.js";
+import { TradingAccount, type TradingObservation } from "./account.js";
 import { type ActionOptions, actionMarket } from "./actions.js";
 
 /**
@@ -12,7 +12,7 @@ export function impliedWeights(
 ): Float64Array {
   const atThisClose = { rows: undefined, fill: "same-close", zeroVolume: "trade", priceLimit: undefined } as const;
   const { exchange, toOrders } = actionMarket({ ...options, ...atThisClose });
-  const account = new Account(exchange, row);
+  const account = new TradingAccount(exchange, row);
   const { shares, prices, value } = account;
   account.cash = cash * value;
   holdings.forEach((fraction, asset) => {

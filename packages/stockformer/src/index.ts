@@ -13,6 +13,7 @@ export { type TopKRecord, topK } from "./baselines/top-k.js";
 export { type BranchOptions, branchFeatures, forecast } from "./branches/alone.js";
 export { branchForecasts, type ForecastBranch, type ForecastSettings, pretrainForecast } from "./branches/forecast.js";
 export { pretrainRelation, type RelationBranch, type RelationSettings } from "./branches/relation.js";
+export { forecastRankIcs } from "./forecast-quality.js";
 export { Market, type Reading } from "./market.js";
 export { checkSplits, type Splits } from "./splits.js";
 export {

@@ -17,6 +17,7 @@ import { updateActor, updateCritics } from "../../rl-sac/src/update.js";
 import { agentModel } from "../src/agent/model.js";
 import { orderActions } from "../src/agent/reinforce.js";
 import { maskedDays } from "../src/branches/relation.js";
+import { dailyRankIc } from "../src/forecast-quality.js";
 import { fitStage } from "../src/training.js";
 import { labelledDays } from "../src/windows.js";
 import { bars, once, schedule, splits, trainingOn, transformer } from "./support.js";
@@ -82,6 +83,14 @@ test("validation losses of 3, 1 and 2 select the second epoch", async () => {
   expect(bestEpoch).toBe(1);
   // Adam moves by the rate: 1, then a half.
   expect(weights.w.values[0]).toBeCloseTo(1.5, 5);
+});
+
+test("rank IC correlates ranks, not the positions of a sort", () => {
+  const closes = Array.from({ length: 170 }, (_, row) => (row <= 130 ? [10, 10, 10, 10] : [14, 11, 13, 12]));
+  const { market } = trainingOn(barsOf(closes));
+  const forecasts = barsOf(closes.map(() => [3, 1, 2, 90])).close;
+  // The ranks 3, 1, 2, 4 and 4, 1, 3, 2 give 1 - 6 × 6 / 60. The two sorts' positions would give -0.4.
+  expect(dailyRankIc(forecasts, market, { start: 130, end: 132 }, 1)).toBeCloseTo(0.4, 12);
 });
 
 test("orders are in money where 100 shares would cost more than the account", () => {

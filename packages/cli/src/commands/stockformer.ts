@@ -1,5 +1,5 @@
 import { basename, join } from "node:path";
-import { summarizeBacktest } from "@rankfolio/backtest";
+import { type Performance, summarizeBacktest } from "@rankfolio/backtest";
 import { subtask } from "@rankfolio/core";
 import { saveRecord } from "@rankfolio/core/node";
 import { type Bars, type ReadOptions, syntheticMarket } from "@rankfolio/data";
@@ -12,6 +12,7 @@ import {
   STOCKFORMER_MODELS,
   type StockFormerOptions,
   type StockFormerResult,
+  type StockFormerRun,
   stockFormerDiagnostics,
 } from "@rankfolio/strategies";
 import { Command, Option } from "commander";
@@ -101,8 +102,11 @@ async function saveModels(folder: string, { strategies }: StockFormerResult): Pr
   }
 }
 
-/** The tradable figures of each run. */
-function figuresBySeed({ strategies }: StockFormerResult): Record<string, ReturnType<typeof summarizeBacktest>[]> {
-  const entries = Object.entries(strategies);
-  return Object.fromEntries(entries.map(([id, { runs }]) => [id, runs.map((run) => summarizeBacktest(run.tradable))]));
+/** The tradable figures of each run, and how well its forecasts ranked. */
+function figuresBySeed({ strategies }: StockFormerResult): Record<string, Performance[]> {
+  const figures = ({ tradable, rankIcs }: StockFormerRun): Performance & Pick<StockFormerRun, "rankIcs"> => ({
+    ...summarizeBacktest(tradable),
+    rankIcs,
+  });
+  return Object.fromEntries(Object.entries(strategies).map(([id, { runs }]) => [id, runs.map(figures)]));
 }

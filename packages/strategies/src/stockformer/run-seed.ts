@@ -1,7 +1,14 @@
 import { runBuyAndHold, type TradingResult } from "@rankfolio/backtest";
 import { parallelTasks, reportProgress, subtask, type TaskOptions } from "@rankfolio/core";
 import type { Bars } from "@rankfolio/data";
-import { type Checkpoints, Market, prepareTraining, type TraderRecord, tradeOn } from "@rankfolio/stockformer";
+import {
+  type Checkpoints,
+  forecastRankIcs,
+  Market,
+  prepareTraining,
+  type TraderRecord,
+  tradeOn,
+} from "@rankfolio/stockformer";
 import type { StockFormerModelId, StockFormerSettings } from "./settings.js";
 import { planStages, type Stage } from "./stages.js";
 
@@ -14,6 +21,8 @@ export interface StockFormerRun {
   readonly tradable: TradingResult;
   /** `trader` turns it into a model. Buy-and-hold has none. */
   readonly record?: TraderRecord;
+  /** The mean daily rank IC of each forecaster that the strategy has. */
+  readonly rankIcs?: Readonly<Record<string, number>>;
 }
 
 export type SeedResult = Partial<Record<StockFormerModelId, StockFormerRun>>;
@@ -79,6 +88,7 @@ export async function runStockFormerSeed(
           record,
           published: await tradeOn(record, market, { ...test, ...PUBLISHED }),
           tradable: await tradeOn(record, market, test),
+          rankIcs: await forecastRankIcs(record, market, splits.test, test),
         }
       : held;
   }
