@@ -22,7 +22,7 @@ const LOT_ROUNDING = 1e-9;
 const DUST = 1e-12;
 
 /** Cash and shares, with no shorting and no borrowing. Every strategy trades through this. */
-export class Account {
+export class TradingAccount {
   readonly #exchange: Exchange;
   readonly #buyers: Int32Array;
   readonly shares: Float64Array;

@@ -1,5 +1,5 @@
 import { requireChoice, requireNumber, requirePositive } from "@rankfolio/core";
-import type { Account, Orders } from "./account.js";
+import type { Orders, TradingAccount } from "./account.js";
 import { Exchange, type TradingOptions } from "./exchange.js";
 
 /** How an action, one number a from -1 to 1 for each asset, becomes orders. */
@@ -19,7 +19,7 @@ export interface ActionOptions extends TradingOptions {
 export interface ActionMarket {
   readonly exchange: Exchange;
   /** The next call overwrites the result. */
-  toOrders(action: ArrayLike<number>, account: Account): Orders;
+  toOrders(action: ArrayLike<number>, account: TradingAccount): Orders;
 }
 
 /** A 32-bit tanh or softmax can pass 1 by about this much. */
@@ -38,7 +38,7 @@ export function actionMarket(options: ActionOptions): ActionMarket {
   const amounts = new Float64Array(exchange.symbols.length);
   const orders = { unit: UNITS[actions], amounts };
 
-  function toOrders(action: ArrayLike<number>, { row, value }: Account): Orders {
+  function toOrders(action: ArrayLike<number>, { row, value }: TradingAccount): Orders {
     requireOneForEachAsset("action", action, exchange, row);
     const size = actions === "shares" ? maxOrderShares : actions === "value" ? maxOrderFraction * value : 1;
     for (let asset = 0; asset < amounts.length; asset++) {

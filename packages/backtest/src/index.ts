@@ -6,7 +6,7 @@ export { capLeverage, capPositions, type PositionCap } from "./caps.js";
 export type { ByAsset, CostOptions, Impact } from "./costs.js";
 export type { TradingOptions } from "./exchange.js";
 export { impliedWeights } from "./implied-weights.js";
-export { meanPerformance, type Performance, summarizeBacktest } from "./performance.js";
+export { breakEvenBps, meanPerformance, type Performance, summarizeBacktest } from "./performance.js";
 export {
   equalWeights,
   type QuantileOptions,

@@ -1,3 +1,5 @@
+import { sum } from "@rankfolio/core";
+
 /** A row of nothing but NaN is no decision: the book drifts. */
 export function isDecision(weights: Float64Array): boolean {
   return weights.some((weight) => !Number.isNaN(weight));
@@ -30,7 +32,7 @@ export function reachableWeights(
     for (const column of newcomers.sort((a, b) => size(next, a) - size(next, b)).slice(0, unsold)) next[column] = 0;
 
     const purchases = next.map((_, column) => Math.max(0, size(next, column) - size(held, column)));
-    const bought = purchases.reduce((total, purchase) => total + purchase, 0);
+    const bought = sum(purchases);
     const excess = tieOrder.reduce((total, column) => total + size(next, column) - size(target, column), 0);
     if (excess <= 0) continue;
     const filled = Math.max(0, 1 - excess / bought);

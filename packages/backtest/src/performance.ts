@@ -1,4 +1,5 @@
-import { type ReturnSummary, summarize } from "@rankfolio/metrics";
+import { mean, sum } from "@rankfolio/core";
+import { type CalmarNumerator, type ReturnSummary, summarize } from "@rankfolio/metrics";
 import type { BacktestResult } from "./backtest.js";
 
 export interface Performance extends ReturnSummary {
@@ -13,24 +14,28 @@ export interface Performance extends ReturnSummary {
 /** The return statistics of a backtest, with how much it traded and what cost it could bear. */
 export function summarizeBacktest(
   result: BacktestResult,
-  options: { readonly calmarNumerator?: "cagr" | "mean" } = {},
+  options: { readonly calmarNumerator?: CalmarNumerator } = {},
 ): Performance {
-  const { returns, grossReturns, turnover, weights, periodsPerYear } = result;
-  const sum = (values: Float64Array): number => values.reduce((total, value) => total + value, 0);
+  const { returns, turnover, weights, periodsPerYear } = result;
   return {
     ...summarize(returns, { ...options, periodsPerYear }),
     turnover: sum(turnover) / returns.length,
     grossExposure: weights.values.reduce((total, weight) => total + Math.abs(weight), 0) / returns.length,
-    breakEvenBps: (1e4 * sum(grossReturns)) / sum(turnover),
+    breakEvenBps: breakEvenBps(result),
   };
+}
+
+/** The cost at which a backtest's mean return would be zero; NaN if nothing was traded. */
+export function breakEvenBps({ grossReturns, turnover }: BacktestResult): number {
+  return (1e4 * sum(grossReturns)) / sum(turnover);
 }
 
 /** The mean of each figure over several runs, such as one strategy's seeds. */
 export function meanPerformance(runs: readonly Performance[]): Performance {
   if (runs.length === 0) throw new RangeError("meanPerformance: give at least one run.");
-  const mean = { ...runs[0] };
-  for (const figure of Object.keys(mean) as (keyof Performance)[]) {
-    mean[figure] = runs.reduce((total, run) => total + run[figure], 0) / runs.length;
+  const means = { ...runs[0] };
+  for (const figure of Object.keys(means) as (keyof Performance)[]) {
+    means[figure] = mean(runs.map((run) => run[figure]));
   }
-  return mean;
+  return means;
 }

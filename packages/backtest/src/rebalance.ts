@@ -1,4 +1,4 @@
-import { requireNumber } from "@rankfolio/core";
+import { requireNumber, sum } from "@rankfolio/core";
 import type { Holdings } from "@rankfolio/data";
 
 type BySymbol = Readonly<Record<string, number>>;
@@ -44,7 +44,7 @@ export function rebalanceOrders(options: RebalanceOptions): Order[] {
   const wanted = (symbol: string): number => ((weights.get(symbol) ?? 0) * investable) / prices[symbol];
   for (let round = 0; round < COST_ROUNDS; round++) {
     const traded = symbols.map((symbol) => Math.abs(wanted(symbol) - (held.get(symbol) ?? 0)) * prices[symbol]);
-    investable = Math.max(0, capital - (costBps / 1e4) * traded.reduce((total, value) => total + value, 0));
+    investable = Math.max(0, capital - (costBps / 1e4) * sum(traded));
   }
   return symbols
     .map((symbol): Order => {

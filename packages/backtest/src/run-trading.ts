@@ -1,6 +1,6 @@
-import { reportProgress, requireInteger, requirePositive, type TaskOptions } from "@rankfolio/core";
+import { reportProgress, requireInteger, requirePositive, sum, type TaskOptions } from "@rankfolio/core";
 import { type Panel, periodsPerYear, requireSameAxes, rowOf } from "@rankfolio/data";
-import { Account, type Orders, type TradingObservation } from "./account.js";
+import { type Orders, TradingAccount, type TradingObservation } from "./account.js";
 import { type ActionOptions, actionMarket, FLOAT32_SLACK, requireOneForEachAsset } from "./actions.js";
 import type { BacktestResult } from "./backtest.js";
 import { Exchange, type TradingOptions } from "./exchange.js";
@@ -72,7 +72,7 @@ export async function runBuyAndHold(options: RunOptions): Promise<TradingResult>
   const chosen = Float64Array.from(symbols, (_, asset) =>
     Number(exchange.isEligible(rows.start * symbols.length + asset)),
   );
-  const count = chosen.reduce((total, one) => total + one, 0);
+  const count = sum(chosen);
   if (count === 0) {
     throw new RangeError(`No asset is eligible on ${exchange.times[rows.start]}. Start buy-and-hold on a later row.`);
   }
@@ -83,14 +83,14 @@ export async function runBuyAndHold(options: RunOptions): Promise<TradingResult>
   });
 }
 
-function weightOrders(targets: ArrayLike<number>, exchange: Exchange, account: Account): Orders | undefined {
+function weightOrders(targets: ArrayLike<number>, exchange: Exchange, account: TradingAccount): Orders | undefined {
   const { row } = account;
   requireOneForEachAsset("weights", targets, exchange, row);
   const weights = Float64Array.from(targets);
   if (!isDecision(weights)) return undefined;
   const amounts = weights.map((weight) => weight || 0);
   const short = amounts.findIndex((weight) => weight < 0);
-  const total = amounts.reduce((sum, weight) => sum + weight, 0);
+  const total = sum(amounts);
   if (short < 0 && total <= 1 + FLOAT32_SLACK)
     return { unit: "weight", amounts: withoutDisplaced(amounts, exchange, account) };
   const problem = short < 0 ? `add up to ${total}` : `give ${exchange.symbols[short]} ${amounts[short]}`;
@@ -101,7 +101,7 @@ function weightOrders(targets: ArrayLike<number>, exchange: Exchange, account: A
 }
 
 /** A holding that cannot be sold keeps its place and one newcomer gives way, so a top-k book stays at k names. */
-function withoutDisplaced(targets: Float64Array, exchange: Exchange, account: Account): Float64Array {
+function withoutDisplaced(targets: Float64Array, exchange: Exchange, account: TradingAccount): Float64Array {
   const { row, holdings } = account.observe();
   const prices = targets.map((target, asset) => {
     const cell = row * targets.length + asset;
@@ -114,7 +114,7 @@ function withoutDisplaced(targets: Float64Array, exchange: Exchange, account: Ac
 async function run(
   exchange: Exchange,
   options: RunOptions,
-  decide: (account: Account) => Orders | undefined | Promise<Orders | undefined>,
+  decide: (account: TradingAccount) => Orders | undefined | Promise<Orders | undefined>,
 ): Promise<TradingResult> {
   const { symbols, rows, feeRate } = exchange;
   const periods = options.periodsPerYear ?? periodsPerYear(exchange.times);
@@ -125,7 +125,7 @@ async function run(
   const values = new Float64Array(times.length + 1).fill(exchange.initialCash);
   const trades: Trade[] = [];
   const events: BacktestEvent[] = [];
-  const account = new Account(exchange, rows.start);
+  const account = new TradingAccount(exchange, rows.start);
 
   for (let step = 0; step < times.length; step++) {
     if (step % PROGRESS_BARS === 0) await reportProgress(options, step / times.length, "trading");

@@ -6,7 +6,7 @@ import {
   requireInteger,
   requirePositive,
 } from "@rankfolio/core";
-import { Account, type TradingObservation } from "./account.js";
+import { TradingAccount, type TradingObservation } from "./account.js";
 import { type ActionOptions, actionMarket } from "./actions.js";
 
 /** What one step brought, from the close of `row` to the next close. */
@@ -43,7 +43,7 @@ export function tradingEnvironment(options: TradingEnvironmentOptions): Environm
   const rewardOf = typeof reward === "function" ? reward : REWARDS[reward];
   const { exchange, toOrders } = actionMarket(options);
   const { start, end } = exchange.rows;
-  let account: Account | undefined;
+  let account: TradingAccount | undefined;
   let lastRow = end - 1;
 
   return {
@@ -53,7 +53,7 @@ export function tradingEnvironment(options: TradingEnvironmentOptions): Environm
       const random = createRandom(deriveSeed(seed, "tradingEnvironment"));
       const firstRow = episodeBars === undefined ? start : start + random.integer(end - 1 - start);
       lastRow = Math.min(firstRow + (episodeBars ?? Infinity), end - 1);
-      account = new Account(exchange, firstRow);
+      account = new TradingAccount(exchange, firstRow);
       return account.observe();
     },
 

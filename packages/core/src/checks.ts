@@ -7,7 +7,8 @@ export function requireInteger(name: string, value: number, min: number, max: nu
 /** Throws unless `value` is a finite number from `min` to `max`. */
 export function requireNumber(name: string, value: number, min: number, max: number = Infinity): void {
   if (Number.isFinite(value) && value >= min && value <= max) return;
-  throw new RangeError(`${name} must be a number ${describeBounds(min, max)}, but is ${value}.`);
+  const wanted = min === -Infinity && max === Infinity ? "a finite number" : `a number ${describeBounds(min, max)}`;
+  throw new RangeError(`${name} must be ${wanted}, but is ${value}.`);
 }
 
 /** Throws unless `value` is finite and above zero. */

@@ -26,4 +26,5 @@ export {
   type RowRange,
   validationSplit,
 } from "./splits.js";
+export { mean, meanSeries, sum } from "./sums.js";
 export { type Progress, parallelTasks, reportProgress, subtask, type TaskOptions } from "./task.js";

@@ -1,7 +1,7 @@
-import { createHash } from "node:crypto";
 import { mkdir, readdir, readFile, rm } from "node:fs/promises";
 import { join } from "node:path";
 import writeFileAtomic from "write-file-atomic";
+import { sha256 } from "./hash.js";
 import { pack, unpack } from "./packed.js";
 import { ModelError, type ModelRecord } from "./record.js";
 
@@ -86,8 +86,4 @@ function damaged(folder: string, cause: string): ModelError {
 
 function arraysFile({ hashes }: Manifest): string {
   return `arrays-${hashes.arrays.slice(0, 16)}.safetensors`;
-}
-
-function sha256(content: string | Uint8Array): string {
-  return createHash("sha256").update(content).digest("hex");
 }

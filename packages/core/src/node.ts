@@ -1,1 +1,2 @@
+export { hashPacked } from "./hash.js";
 export { loadRecord, saveRecord } from "./model-folder.js";

@@ -33,18 +33,11 @@ export function fromSafetensors(bytes: Uint8Array): Map<string, TypedValues> {
   const start = LENGTH_BYTES + Number(new DataView(bytes.buffer, bytes.byteOffset).getBigUint64(0, true));
   const header: Record<string, Entry> = JSON.parse(new TextDecoder().decode(bytes.subarray(LENGTH_BYTES, start)));
   return new Map(
-    Object.entries(header).map(
-      ([
-        name,
-        {
-          dtype,
-          data_offsets: [from, to],
-        },
-      ]) => [
-        name,
-        // A copy, since the file does not align its arrays.
-        new DTYPES[dtype](new Uint8Array(bytes.subarray(start + from, start + to)).buffer),
-      ],
-    ),
+    Object.entries(header).map(([name, entry]) => {
+      const [from, to] = entry.data_offsets;
+      // A copy, since the file does not align its arrays.
+      const { buffer } = new Uint8Array(bytes.subarray(start + from, start + to));
+      return [name, new DTYPES[entry.dtype](buffer)];
+    }),
   );
 }

@@ -1,3 +1,4 @@
+import { sum } from "@rankfolio/core";
 import { DAY_MS, dayOfWeek, epochMs } from "./time.js";
 
 const DAYS_PER_YEAR = 365.25;
@@ -25,7 +26,7 @@ function datesPerYear(barsByDate: ReadonlyMap<string, number>): number {
   const tradingGaps = gaps.map((gap, index) => (gap === 3 && dayOfWeek(dates[index]) === FRIDAY ? 1 : gap));
   if (gaps.length === 0 || median(tradingGaps) === 1) return tradingDaysPerYear(barsByDate);
   const usual = USUAL_PERIODS.find((periods) => Math.abs((periods * median(gaps)) / DAYS_PER_YEAR - 1) < 0.15);
-  return usual ?? (DAYS_PER_YEAR * gaps.length) / gaps.reduce((total, gap) => total + gap);
+  return usual ?? (DAYS_PER_YEAR * gaps.length) / sum(gaps);
 }
 
 /** Counts the days of the week that trade, since some markets rest on Friday and others open briefly on Sunday. */

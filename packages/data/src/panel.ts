@@ -36,7 +36,7 @@ export function columnOf(panel: Panel, symbol: string): Float64Array {
   return series;
 }
 
-export function columnIndex({ symbols }: Axes, symbol: string): number {
+function columnIndex({ symbols }: Axes, symbol: string): number {
   const column = symbols.indexOf(symbol);
   if (column < 0) throw new RangeError(`There is no symbol ${JSON.stringify(symbol)} in the data.`);
   return column;

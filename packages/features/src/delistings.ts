@@ -1,7 +1,7 @@
 import { requireNumber } from "@rankfolio/core";
 import { type Panel, requireTime } from "@rankfolio/data";
 import { withColumns } from "./by-symbol.js";
-import { rowAfter } from "./universe.js";
+import { rowAfter } from "./sorted.js";
 
 /** An asset that left the market for good. */
 export interface Delisting {

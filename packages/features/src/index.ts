@@ -23,7 +23,7 @@ export { gradedLabels, type LabelOptions, type Labels, mapLabels } from "./label
 export { bazSignal, macdSignal } from "./macd.js";
 export { type MomentumFeatureName, momentumFeatures } from "./momentum.js";
 export { type NeutralizeOptions, neutralize } from "./neutralize.js";
-export type { CalendarUnit, Interval } from "./periods.js";
+export type { CalendarInterval, CalendarUnit } from "./periods.js";
 export { type Aggregation, resample, resampleBars } from "./resample.js";
 export { ewmVolatility, lag, normalizedReturn, percentChange, type VolatilityOptions } from "./returns.js";
 export { rollingDeviation } from "./rolling.js";

@@ -13,7 +13,7 @@ const WEEKS_REMEMBERED = 3;
 export type CalendarUnit = (typeof UNITS)[number];
 
 /** Calendar periods. Weeks start on Monday; several units are counted from 1970, and bars from the first row. */
-export type Interval =
+export type CalendarInterval =
   | CalendarUnit
   | {
       readonly unit: CalendarUnit;
@@ -31,7 +31,7 @@ export interface Periods {
   readonly looksLast: (row: number) => boolean;
 }
 
-export function periodsOf(times: readonly string[], interval: Interval): Periods {
+export function periodsOf(times: readonly string[], interval: CalendarInterval): Periods {
   const { unit, every = 1, holidays = [] } = typeof interval === "string" ? { unit: interval } : interval;
   requireChoice("The calendar unit", unit, UNITS);
   requireInteger("every", every, 1);

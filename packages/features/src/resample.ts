@@ -1,6 +1,6 @@
 import { requireChoice } from "@rankfolio/core";
 import { type Bars, emptyPanel, type Panel, rowOf } from "@rankfolio/data";
-import { type Interval, periodsOf } from "./periods.js";
+import { type CalendarInterval, periodsOf } from "./periods.js";
 
 const FOLDS = {
   first: (kept: number): number => kept,
@@ -17,7 +17,7 @@ export type Aggregation = keyof typeof FOLDS;
  * One row for each calendar period, from the values that each symbol has in it. The row bears the time of the
  * period's last bar, when it is known. A final period that is still running is left out.
  */
-export function resample(panel: Panel, interval: Interval, aggregation: Aggregation = "last"): Panel {
+export function resample(panel: Panel, interval: CalendarInterval, aggregation: Aggregation = "last"): Panel {
   requireChoice("resample: aggregation", aggregation, Object.keys(FOLDS));
   const fold: (kept: number, value: number, count: number) => number = FOLDS[aggregation];
   const { times, symbols } = panel;
@@ -41,7 +41,7 @@ export function resample(panel: Panel, interval: Interval, aggregation: Aggregat
 }
 
 /** Longer bars: the first open, highest high, lowest low, last close and total volume of each period. */
-export function resampleBars(bars: Bars, interval: Interval): Bars {
+export function resampleBars(bars: Bars, interval: CalendarInterval): Bars {
   return {
     open: resample(bars.open, interval, "first"),
     high: resample(bars.high, interval, "max"),

@@ -1,9 +1,9 @@
 import { emptyPanel, type Panel, requireTime, rowOf } from "@rankfolio/data";
-import { type Interval, periodsOf } from "./periods.js";
-import { countWhile } from "./sorted.js";
+import { type CalendarInterval, periodsOf } from "./periods.js";
+import { rowFrom } from "./sorted.js";
 
 /** The end of each calendar period, or the first bar at or after each of some times. */
-export type Schedule = Interval | { readonly at: readonly string[] };
+export type Schedule = CalendarInterval | { readonly at: readonly string[] };
 
 /**
  * The rows on which a schedule decides. A period ends on the bar that looks like its last, judged from earlier rows
@@ -35,6 +35,6 @@ function rowsAt(times: readonly string[], moments: readonly string[]): number[] 
   for (const moment of moments) requireTime("A scheduled time", moment);
   const rows = moments
     .filter((moment) => moment >= times[0]?.slice(0, moment.length))
-    .map((moment) => countWhile(times, (time) => time < moment));
+    .map((moment) => rowFrom(times, moment));
   return [...new Set(rows)].filter((row) => row < times.length).sort((a, b) => a - b);
 }

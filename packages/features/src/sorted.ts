@@ -8,3 +8,13 @@ export function countWhile<T>(values: ArrayLike<T>, passes: (value: T) => boolea
   }
   return low;
 }
+
+/** The first row at or after `moment`. */
+export function rowFrom(times: readonly string[], moment: string): number {
+  return countWhile(times, (time) => time < moment);
+}
+
+/** The first row later than `moment`. A date takes in all of that day's bars. */
+export function rowAfter(times: readonly string[], moment: string): number {
+  return countWhile(times, (time) => time.slice(0, moment.length) <= moment);
+}

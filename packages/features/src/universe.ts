@@ -8,7 +8,7 @@ import {
   zipCells,
 } from "@rankfolio/data";
 import { withColumns } from "./by-symbol.js";
-import { countWhile } from "./sorted.js";
+import { rowAfter, rowFrom } from "./sorted.js";
 
 /** A spell in a universe, both ends included. Leave `from` or `to` out for an open end. */
 export interface Membership extends Period {
@@ -26,7 +26,7 @@ export function universeOf(axes: Axes, spells: readonly Membership[]): Panel {
     if (from !== undefined && to !== undefined && from.slice(0, to.length) > to) {
       throw new RangeError(`universeOf: ${symbol} leaves on ${to}, before it joins on ${from}.`);
     }
-    const start = from === undefined ? 0 : countWhile(times, (time) => time < from);
+    const start = from === undefined ? 0 : rowFrom(times, from);
     const end = to === undefined ? times.length : rowAfter(times, to);
     for (let row = start; row < end; row++) universe.values[row * symbols.length + column] = 1;
   }
@@ -40,9 +40,4 @@ export function universeOf(axes: Axes, spells: readonly Membership[]): Panel {
 export function restrictTo(panel: Panel, universe: Panel): Panel {
   requireSameAxes("restrictTo", panel, universe);
   return zipCells(panel, universe, (value, member) => (member > 0 ? value : NaN));
-}
-
-/** The first row later than `moment`. A date takes in all of that day's bars. */
-export function rowAfter(times: readonly string[], moment: string): number {
-  return countWhile(times, (time) => time.slice(0, moment.length) <= moment);
 }

@@ -8,5 +8,5 @@ export {
 } from "./heuristics.js";
 export * from "./networks/index.js";
 export { rankerRestorers } from "./restorers.js";
-export { type FittedRidge, fittedRidge, type RidgeOptions, type RidgeParameters, ridge } from "./ridge.js";
+export { type FittedRidge, type RidgeOptions, type RidgeParameters, ridge } from "./ridge.js";
 export * from "./trees.js";

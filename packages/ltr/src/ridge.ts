@@ -5,6 +5,7 @@ import {
   itemCount,
   type LabelledLists,
   type Lists,
+  mean,
   type Ranker,
   reportProgress,
   requireFeatures,
@@ -38,7 +39,7 @@ export function ridge({ penalty = 0.01 }: RidgeOptions = {}): Ranker<FittedRidge
       requireFiniteTargets("ridge", train);
       await reportProgress(task, 0, "fitting");
       const scaler = fitScaler(features, featureNames.length, { ddof: 0 });
-      const intercept = targets.reduce((total, target) => total + target, 0) / targets.length;
+      const intercept = mean(targets);
       const system = normalEquations(
         standardize(scaler, features),
         targets.map((target) => target - intercept),

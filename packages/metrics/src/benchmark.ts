@@ -1,4 +1,4 @@
-import { covariance, deviation, mean } from "./moments.js";
+import { covariance, deviation, preciseMean } from "./moments.js";
 import { sharpe } from "./risk.js";
 import {
   type AnnualOptions,
@@ -20,7 +20,7 @@ export function beta(returns: ArrayLike<number>, benchmark: ArrayLike<number>, o
 export function alpha(returns: ArrayLike<number>, benchmark: ArrayLike<number>, options: ExcessOptions): number {
   const rate = periodRate("alpha", options);
   const [own, market] = checkedSeries("alpha", { returns, benchmark }, options);
-  const perPeriod = mean(own) - rate - beta(own, market) * (mean(market) - rate);
+  const perPeriod = preciseMean(own) - rate - beta(own, market) * (preciseMean(market) - rate);
   return Math.expm1(options.periodsPerYear * Math.log1p(perPeriod));
 }
 

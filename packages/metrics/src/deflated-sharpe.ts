@@ -1,5 +1,5 @@
 import { requireInteger, requireNumber } from "@rankfolio/core";
-import { mean } from "./moments.js";
+import { preciseMean } from "./moments.js";
 import { normalCdf, normalQuantile } from "./normal.js";
 import { sharpe } from "./risk.js";
 import { type AnnualOptions, checkedPeriods, checkedReturns } from "./series.js";
@@ -33,8 +33,8 @@ const MAX_TRIALS = 1e12;
 export function deflatedSharpe(returns: ArrayLike<number>, options: DeflationOptions): DeflatedSharpe {
   checkedPeriods("deflatedSharpe", options);
   const values = checkedReturns("deflatedSharpe", returns, options);
-  const centre = mean(values);
-  const moment = (power: number): number => mean(values.map((value) => (value - centre) ** power));
+  const centre = preciseMean(values);
+  const moment = (power: number): number => preciseMean(values.map((value) => (value - centre) ** power));
   const variance = moment(2);
   const moments = {
     annualSharpe: sharpe(values, { periodsPerYear: options.periodsPerYear }),

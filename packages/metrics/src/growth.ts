@@ -1,5 +1,5 @@
 import { requireChoice } from "@rankfolio/core";
-import { correlation, denoise, mean, perUnitOfRisk } from "./moments.js";
+import { correlation, denoise, perUnitOfRisk, preciseMean } from "./moments.js";
 import { type AnnualOptions, checkedPeriods, checkedReturns, type SeriesOptions } from "./series.js";
 
 export type CalmarNumerator = "cagr" | "mean";
@@ -28,7 +28,7 @@ export function totalReturn(returns: ArrayLike<number>, options?: SeriesOptions)
 
 /** The arithmetic mean, times the periods in a year. */
 export function expectedReturn(returns: ArrayLike<number>, options: AnnualOptions): number {
-  return checkedPeriods("expectedReturn", options) * mean(checkedReturns("expectedReturn", returns, options));
+  return checkedPeriods("expectedReturn", options) * preciseMean(checkedReturns("expectedReturn", returns, options));
 }
 
 /** The compound annual growth rate. */

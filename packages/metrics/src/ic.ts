@@ -1,6 +1,6 @@
 import { averageRanks } from "@rankfolio/core";
 import { defined, measureLists, type RankingOptions } from "./lists.js";
-import { correlation, deviation, mean, perUnitOfRisk } from "./moments.js";
+import { correlation, deviation, perUnitOfRisk, preciseMean } from "./moments.js";
 
 type Numbers = ArrayLike<number>;
 
@@ -9,7 +9,7 @@ function rankCorrelation(scores: Float64Array, outcomes: Float64Array): number {
 }
 
 function meanOverDeviation(coefficients: Float64Array): number {
-  return perUnitOfRisk(mean(coefficients), deviation(coefficients));
+  return perUnitOfRisk(preciseMean(coefficients), deviation(coefficients));
 }
 
 /** The information coefficient of one list: Pearson's correlation. NaN if either side is constant. */
@@ -24,12 +24,12 @@ export function rankIc(scores: Numbers, outcomes: Numbers, options: RankingOptio
 
 /** The mean IC of many lists, laid end to end. Lists without an IC are left out. */
 export function meanIc(scores: Numbers, outcomes: Numbers, offsets: Numbers, options: RankingOptions = {}): number {
-  return mean(defined(measureLists("meanIc", scores, outcomes, offsets, options, correlation)));
+  return preciseMean(defined(measureLists("meanIc", scores, outcomes, offsets, options, correlation)));
 }
 
 /** The mean rank IC of many lists, laid end to end. Lists without one are left out. */
 export function meanRankIc(scores: Numbers, outcomes: Numbers, offsets: Numbers, options: RankingOptions = {}): number {
-  return mean(defined(measureLists("meanRankIc", scores, outcomes, offsets, options, rankCorrelation)));
+  return preciseMean(defined(measureLists("meanRankIc", scores, outcomes, offsets, options, rankCorrelation)));
 }
 
 /** The mean of the lists' ICs over their sample deviation, not annualised. */

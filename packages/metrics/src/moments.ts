@@ -1,3 +1,5 @@
+import { mean } from "@rankfolio/core";
+
 /** A return is a ratio of prices less one, so it carries the rounding error of numbers near 1, however small it is. */
 const ROUNDING_NOISE = 1e-14;
 
@@ -11,14 +13,8 @@ export function perUnitOfRisk(reward: number, risk: number): number {
   return denoise(risk) > 0 ? reward / risk : NaN;
 }
 
-export function sum(values: Float64Array): number {
-  let total = 0;
-  for (const value of values) total += value;
-  return total;
-}
-
-export function mean(values: Float64Array): number {
-  const rough = sum(values) / values.length;
+export function preciseMean(values: Float64Array): number {
+  const rough = mean(values);
   // The second pass recovers what the sum lost to rounding, so a constant series has exactly its own mean.
   let residual = 0;
   for (const value of values) residual += value - rough;
@@ -28,7 +24,7 @@ export function mean(values: Float64Array): number {
 /** Divides by n - 1; NaN for fewer than two values. */
 export function covariance(left: Float64Array, right: Float64Array): number {
   if (left.length < 2) return NaN;
-  const [leftMean, rightMean] = [mean(left), mean(right)];
+  const [leftMean, rightMean] = [preciseMean(left), preciseMean(right)];
   let total = 0;
   for (let index = 0; index < left.length; index++) total += (left[index] - leftMean) * (right[index] - rightMean);
   return total / (left.length - 1);

@@ -1,6 +1,6 @@
 import { requireChoice, requireInteger } from "@rankfolio/core";
 import { defined, measureLists, type RankingOptions } from "./lists.js";
-import { mean } from "./moments.js";
+import { preciseMean } from "./moments.js";
 
 export interface NdcgOptions extends RankingOptions {
   /** Only the first k positions count. Default: all. */
@@ -36,7 +36,7 @@ export function meanNdcg(
 ): MeanNdcg {
   const all = measureLists("meanNdcg", scores, labels, offsets, options, ndcgMeasure("meanNdcg", options));
   const counted = defined(all);
-  return { mean: mean(counted), skipped: all.length - counted.length };
+  return { mean: preciseMean(counted), skipped: all.length - counted.length };
 }
 
 function ndcgMeasure(caller: string, options: NdcgOptions): (scores: Float64Array, labels: Float64Array) => number {

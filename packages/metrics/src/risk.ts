@@ -1,5 +1,5 @@
 import { requireNumber } from "@rankfolio/core";
-import { denoise, deviation, mean, perUnitOfRisk, quantile } from "./moments.js";
+import { denoise, deviation, perUnitOfRisk, preciseMean, quantile } from "./moments.js";
 import {
   type AnnualOptions,
   checkedPeriods,
@@ -22,11 +22,11 @@ export function volatility(returns: ArrayLike<number>, options: AnnualOptions): 
 /** The mean excess return over its deviation, annualised; NaN at zero volatility. */
 export function sharpe(returns: ArrayLike<number>, options: ExcessOptions): number {
   const excess = excessReturns("sharpe", returns, options);
-  return Math.sqrt(options.periodsPerYear) * perUnitOfRisk(mean(excess), deviation(excess));
+  return Math.sqrt(options.periodsPerYear) * perUnitOfRisk(preciseMean(excess), deviation(excess));
 }
 
 function shortfallRms(excess: Float64Array): number {
-  return denoise(Math.sqrt(mean(excess.map((value) => Math.min(value, 0) ** 2))));
+  return denoise(Math.sqrt(preciseMean(excess.map((value) => Math.min(value, 0) ** 2))));
 }
 
 /** The root mean square, over all periods, of shortfalls below the risk-free rate; annualised. */
@@ -37,7 +37,7 @@ export function downsideDeviation(returns: ArrayLike<number>, options: ExcessOpt
 /** The mean excess return over the downside deviation, annualised; NaN without a shortfall. */
 export function sortino(returns: ArrayLike<number>, options: ExcessOptions): number {
   const excess = excessReturns("sortino", returns, options);
-  return Math.sqrt(options.periodsPerYear) * perUnitOfRisk(mean(excess), shortfallRms(excess));
+  return Math.sqrt(options.periodsPerYear) * perUnitOfRisk(preciseMean(excess), shortfallRms(excess));
 }
 
 function sortedWithTail(caller: string, returns: ArrayLike<number>, options?: TailOptions): [Float64Array, number] {
@@ -54,7 +54,7 @@ export function valueAtRisk(returns: ArrayLike<number>, options?: TailOptions): 
 /** The mean of the returns at or below the value at risk's position (expected shortfall). A loss is negative. */
 export function conditionalValueAtRisk(returns: ArrayLike<number>, options?: TailOptions): number {
   const [ascending, tail] = sortedWithTail("conditionalValueAtRisk", returns, options);
-  return mean(ascending.subarray(0, Math.floor((ascending.length - 1) * tail) + 1));
+  return preciseMean(ascending.subarray(0, Math.floor((ascending.length - 1) * tail) + 1));
 }
 
 /** The size of the 95th percentile over the size of the 5th. */

@@ -1,4 +1,4 @@
-import { mean, perUnitOfRisk } from "./moments.js";
+import { perUnitOfRisk, preciseMean } from "./moments.js";
 
 /** Gives the mean or the Sharpe ratio of any set of runs of a series, in time that follows the number of runs. */
 export class RunningSums {
@@ -8,7 +8,7 @@ export class RunningSums {
 
   constructor(values: Float64Array) {
     // Sums of centred values keep their digits, so a constant series has no variance.
-    this.#centre = mean(values);
+    this.#centre = preciseMean(values);
     this.#sums = new Float64Array(values.length + 1);
     this.#squares = new Float64Array(values.length + 1);
     values.forEach((value, index) => {

@@ -1,4 +1,5 @@
-import { mean, perUnitOfRisk, sum } from "./moments.js";
+import { sum } from "@rankfolio/core";
+import { perUnitOfRisk, preciseMean } from "./moments.js";
 import { checkedReturns, type SeriesOptions } from "./series.js";
 
 /** The share of all periods with a return above zero. */
@@ -13,7 +14,7 @@ function gainsOverLosses(returns: Float64Array, combine: (values: Float64Array) 
 
 /** The mean gain over the size of the mean loss; NaN unless there are both. */
 export function profitLossRatio(returns: ArrayLike<number>, options?: SeriesOptions): number {
-  return gainsOverLosses(checkedReturns("profitLossRatio", returns, options), mean);
+  return gainsOverLosses(checkedReturns("profitLossRatio", returns, options), preciseMean);
 }
 
 /** The sum of the gains over the size of the sum of the losses; NaN without a loss. */

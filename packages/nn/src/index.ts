@@ -1,4 +1,4 @@
-export { createExecutor, engineName, withExecutor } from "./executors/create.js";
+export { engineName, withExecutor } from "./executors/create.js";
 export {
   DEVICES,
   type Device,

@@ -3,6 +3,7 @@ import { describe, expect, test, vi } from "vitest";
 import { Plan, type Region } from "../src/cuda/plan.js";
 import { schedule } from "../src/cuda/schedule.js";
 import { checked } from "../src/executors/checked-executor.js";
+import { createExecutor } from "../src/executors/create.js";
 import { trace } from "../src/trace/trace.js";
 import { encoderLoss, encoderStep, programs, randomInputs } from "./cases.js";
 
@@ -41,7 +42,7 @@ describe("the check of a first step", () => {
     nn.withExecutor({ seed: 0 }, async (cpu) => {
       const compile = cpu.compile.bind(cpu);
       vi.spyOn(cpu, "compile").mockImplementation(() => compile(instead));
-      const program = await checked(cpu, (weights) => nn.createExecutor({ weights })).compile(step(0.01, 1));
+      const program = await checked(cpu, (weights) => createExecutor({ weights })).compile(step(0.01, 1));
       return (await program.run(randomInputs(encoderStep.inputs), 0)).loss[0];
     });
 

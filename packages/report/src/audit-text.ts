@@ -1,5 +1,5 @@
 import type { AuditSummary } from "@rankfolio/research";
-import { formatFigure, textTable } from "./table.js";
+import { formatFigure, printable, textTable } from "./table.js";
 
 export const AUDIT_HEADINGS = [
   "strategy",
@@ -35,8 +35,7 @@ export function auditRows({ strategies }: AuditSummary): string[][] {
 export function auditText(audit: AuditSummary): string {
   const { verdict, answers } = audit;
   const section = (heading: string, sentences: readonly string[]): string =>
-    // A control character in a symbol would otherwise be a command to the terminal.
-    [heading, ...sentences].map((line) => line.replace(/\p{Cc}/gu, "\uFFFD")).join("\n  ");
+    [heading, ...sentences].map(printable).join("\n  ");
   return [
     `${AUDIT_TITLE}\n${textTable(AUDIT_HEADINGS, auditRows(audit))}`,
     ...answers.map(({ question, sentences }) => section(question, sentences)),

@@ -5,7 +5,7 @@ import { figuresOf } from "./figures.js";
 import type { Evidence, Figures, ReportOptions } from "./input.js";
 
 /** What it takes to make the run again. */
-export interface Provenance {
+interface Provenance {
   readonly version: string;
   /** SHA-256 of the data's names, times, symbols and values. The layout of the file that held them plays no part. */
   readonly dataHash: string;

@@ -1,8 +1,9 @@
 import type { BacktestResult } from "@rankfolio/backtest";
+import { meanSeries } from "@rankfolio/core";
 import { rowOf } from "@rankfolio/data";
 import { sharpe, totalReturn } from "@rankfolio/metrics";
 import type { Row } from "./input.js";
-import { drawdownsOf, growthOf, meanOf, meanSeries, stepsBy, stretchEnds } from "./series.js";
+import { drawdownsOf, growthOf, meanSkippingNaN, stepsBy, stretchEnds } from "./series.js";
 
 // Each takes one result for each seed, and gives the mean of their curves.
 type Results = readonly BacktestResult[];
@@ -39,7 +40,7 @@ export function rollingSharpeRows(results: Results): Row[] {
     .filter((step) => step + 1 >= bars)
     .map((step) => ({
       date: times[step],
-      sharpe: meanOf(
+      sharpe: meanSkippingNaN(
         results.map(({ returns }) => sharpe(returns.subarray(step + 1 - bars, step + 1), { periodsPerYear })),
       ),
     }));
@@ -52,7 +53,7 @@ export function monthlyRows(results: Results, endTime: string): Row[] {
     stepsBy(ends, (time) => time.slice(0, 7)),
     ([month, steps]) => ({
       month,
-      return: meanOf(results.map(({ returns }) => totalReturn(steps.map((step) => returns[step])))),
+      return: meanSkippingNaN(results.map(({ returns }) => totalReturn(steps.map((step) => returns[step])))),
     }),
   );
 }
@@ -67,13 +68,13 @@ export function costRows(results: Results, highestBps: number): Row[] {
         { periodsPerYear },
       ),
     );
-    return { costBps, sharpe: meanOf(ratios) };
+    return { costBps, sharpe: meanSkippingNaN(ratios) };
   });
 }
 
 /** What a result paid for each unit traded. */
 export function paidBps({ grossReturns, returns, turnover }: BacktestResult): number {
-  return (1e4 * meanOf(grossReturns.map((gain, step) => gain - returns[step]))) / meanOf(turnover);
+  return (1e4 * meanSkippingNaN(grossReturns.map((gain, step) => gain - returns[step]))) / meanSkippingNaN(turnover);
 }
 
 export function exposureRows(results: Results): Row[] {
@@ -99,6 +100,6 @@ function stretchMeans(
   const values = meanSeries(results.map((result) => result.returns.map((_, step) => valueAt(result, step))));
   return stretchEnds(times.length).map((step, index, ends) => ({
     date: times[step],
-    mean: meanOf(values.subarray((ends[index - 1] ?? -1) + 1, step + 1)),
+    mean: meanSkippingNaN(values.subarray((ends[index - 1] ?? -1) + 1, step + 1)),
   }));
 }

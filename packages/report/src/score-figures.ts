@@ -3,7 +3,7 @@ import { type Panel, requireSameAxes, rowOf, rowsIn } from "@rankfolio/data";
 import { rankIc } from "@rankfolio/metrics";
 import type { TestedRun } from "@rankfolio/research";
 import type { Row } from "./input.js";
-import { meanOf, stepsBy } from "./series.js";
+import { meanSkippingNaN, stepsBy } from "./series.js";
 
 /** Which return a score is held against: that of the bar after it, or of the bar after that. */
 const TIMINGS = ["next bar", "a bar late"] as const;
@@ -29,7 +29,7 @@ export function scoreRows(runs: readonly TestedRun[], prices: Panel): { deciles:
         if (row + 1 >= prices.times.length || count < 2) continue;
         const [bought, sold] = [rowOf(prices, row), rowOf(prices, row + 1)];
         const gains = ranks.map((rank, column) => (rank > 0 ? sold[column] / bought[column] - 1 : NaN));
-        const average = meanOf(gains);
+        const average = meanSkippingNaN(gains);
         for (let column = 0; column < gains.length; column++) {
           if (Number.isNaN(gains[column])) continue;
           const decile = Math.floor(((ranks[column] - 0.5) * DECILES) / count);
@@ -54,7 +54,7 @@ export function scoreRows(runs: readonly TestedRun[], prices: Panel): { deciles:
       Array.from(periods, ([period, steps]) => ({
         timing: TIMINGS[delay],
         period,
-        rankIc: meanOf(steps.flatMap((step) => ics[step])),
+        rankIc: meanSkippingNaN(steps.flatMap((step) => ics[step])),
       })),
     ),
   };

@@ -1,11 +1,6 @@
 /** A chart is no wider than this many points. */
 const MOST_POINTS = 500;
 
-/** Each value is the mean over the series. */
-export function meanSeries(series: readonly Float64Array[]): Float64Array {
-  return series[0].map((_, step) => series.reduce((total, one) => total + one[step], 0) / series.length);
-}
-
 /** The value of 1 after each return. */
 export function growthOf(returns: Float64Array): Float64Array {
   let growth = 1;
@@ -40,8 +35,7 @@ export function stepsBy(times: readonly string[], key: (time: string) => string)
   return groups;
 }
 
-/** Of the values that are defined. */
-export function meanOf(values: Iterable<number>): number {
+export function meanSkippingNaN(values: Iterable<number>): number {
   let [sum, count] = [0, 0];
   for (const value of values) {
     if (Number.isNaN(value)) continue;

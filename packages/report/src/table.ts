@@ -27,7 +27,15 @@ const BORDERS = `top top-mid top-left top-right bottom bottom-mid bottom-left bo
 
 /** A figure that is undefined, such as the Sharpe ratio of a book that never traded, is "n/a". */
 export function formatFigure(value: number, digits: number): string {
-  return Number.isFinite(value) ? value.toFixed(digits) : "n/a";
+  if (!Number.isFinite(value)) return "n/a";
+  const text = value.toFixed(digits);
+  // A loss too small to show would read "-0.00".
+  return Number(text) === 0 ? text.replace("-", "") : text;
+}
+
+/** A control character in a symbol would otherwise be a command to the terminal. */
+export function printable(text: string): string {
+  return text.replace(/\p{Cc}/gu, "\uFFFD");
 }
 
 /** Aligned plain text: the first column to the left and the rest to the right. */
@@ -38,8 +46,7 @@ export function textTable(headings: readonly string[], rows: readonly (readonly 
     style: { head: [], border: [], "padding-left": 0, "padding-right": 0 },
     colAligns: headings.map((_, column) => (column === 0 ? "left" : "right")),
   });
-  // A control character in a symbol would otherwise be a command to the terminal.
-  for (const row of rows) table.push(row.map((cell) => cell.replace(/\p{Cc}/gu, "\uFFFD")));
+  for (const row of rows) table.push(row.map(printable));
   return table.toString();
 }
 

@@ -4,7 +4,7 @@ export { concurrently, createGate, type Gate, withStop } from "./concurrently.js
 export { type EnsembleModel, ensemble, ensembleRestorers } from "./ensemble.js";
 export { type Evaluation, withPruning } from "./pruning.js";
 export { type SearchOptions, type SearchPlan, type SearchResult, search } from "./search.js";
-export { type Grid, type Settings, suggestSettings, type Trial } from "./tpe.js";
+export type { Grid, Settings, Trial } from "./tpe.js";
 export { localRunner } from "./trials/local.js";
 export {
   type FitData,

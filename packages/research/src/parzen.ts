@@ -1,4 +1,4 @@
-import type { Random } from "@rankfolio/core";
+import { type Random, sum } from "@rankfolio/core";
 
 /** One setting of a grid. Neighbouring values of an ordered axis are taken to behave alike. */
 export interface Axis {
@@ -51,6 +51,6 @@ function kernel({ size, ordered }: Axis, centre: number, narrowing: number): num
       ? Math.exp(-0.5 * ((value - centre) / deviation) ** 2)
       : Number(value === centre) + (SPREAD * narrowing) / size,
   );
-  const total = weights.reduce((sum, weight) => sum + weight);
+  const total = sum(weights);
   return weights.map((weight) => weight / total);
 }

@@ -6,7 +6,7 @@ import type { ReadOptions } from "./options.js";
 import { isBlank, placeOf, type Row, type Table, textOf } from "./table.js";
 
 /** The columns of one asset or, where `symbol` is absent, of whichever asset the row names. */
-export interface Series {
+interface Series {
   readonly symbol?: string;
   readonly columns: { readonly [field in Field]?: number };
 }

@@ -1,5 +1,6 @@
-import { resolveTimes, type Stamp, splitTime, type WrittenTime } from "./dates.js";
-import { ENCODING_REMEDY, listed, quoted, ReadError } from "./error.js";
+import { resolveTimes, type Sighting, type Stamp } from "./dates.js";
+import { listed, quoted, ReadError } from "./error.js";
+import { type Asset, assetIndex, timeIndex } from "./indexes.js";
 import { findLayout, type Layout } from "./layout.js";
 import type { Field } from "./names.js";
 import { findDecimal, isNumber, parseNumber } from "./numbers.js";
@@ -12,12 +13,6 @@ export interface Request {
   readonly fields: readonly Field[];
   /** Prices must be positive. Other values can have any sign. */
   readonly isPrices: boolean;
-}
-
-/** An asset as a file names it. Both parts are empty if the file holds one asset and does not name it. */
-export interface Asset {
-  readonly symbol: string;
-  readonly id: string;
 }
 
 /** The numbers of one table, not yet on a grid. */
@@ -76,7 +71,10 @@ export function observe(table: Table, request: Request, options: ReadOptions): O
   });
 
   numbers.refuseFaults();
-  const sighting = (index: number) => ({ place: placeOf(table, times.rows[index]), cell: times.cells[index] });
+  const sighting: Sighting = (index) => ({
+    place: placeOf(table, times.rows[index]),
+    cell: times.cells[index],
+  });
   const stamps = resolveTimes(times.written, labelOf(layout, dateColumn), sighting, options.dateOrder);
   const notes = [...layout.notes];
   if (skipped.length > 0)
@@ -100,7 +98,13 @@ function checkWidth(table: Table, cells: Row, row: number, width: number, fullWi
   throw new ReadError(placeOf(table, row), `the row has ${cells.length} cells, but the header has ${width}. ${cause}`);
 }
 
-function numberReader(table: Table, layout: Layout, { isPrices }: Request, decimal: DecimalMark) {
+interface NumberReader {
+  read(cells: Row, row: number, column: number, field: Field): number;
+  /** Throws if any price or volume read so far was impossible, naming the first few together. */
+  refuseFaults(): void;
+}
+
+function numberReader(table: Table, layout: Layout, { isPrices }: Request, decimal: DecimalMark): NumberReader {
   const faults: { row: number; column: number; date: Cell; value: number }[] = [];
   let faultCount = 0;
   return {
@@ -134,64 +138,4 @@ function numberReader(table: Table, layout: Layout, { isPrices }: Request, decim
       throw new ReadError(table.name, `${problem} Correct these cells, or empty them if there was no price.`);
     },
   };
-}
-
-/** Numbers the distinct times, so that each is parsed once. A cell that is no time gives -1. */
-function timeIndex({ dateColumn, clockColumn }: Layout) {
-  const indices = new Map<Cell, number>();
-  const written: WrittenTime[] = [];
-  const cells: Cell[] = [];
-  const rows: number[] = [];
-  const cellOf = (row: Row): Cell =>
-    clockColumn === undefined ? (row[dateColumn] ?? "") : `${textOf(row[dateColumn])} ${textOf(row[clockColumn])}`;
-  let last = -1;
-  const indexOf = (row: Row, position: number): number => {
-    const cell = cellOf(row);
-    // Sorted by date, a file repeats the last time; sorted by symbol, it moves to the next.
-    if (last >= 0 && cells[last] === cell) return last;
-    if (cells[last + 1] === cell) return ++last;
-    let index = indices.get(cell);
-    if (index === undefined) {
-      const time = splitTime(cell);
-      if (!time) return -1;
-      index = written.push(time) - 1;
-      indices.set(cell, index);
-      cells.push(cell);
-      rows.push(position);
-    }
-    last = index;
-    return index;
-  };
-  return { indexOf, cellOf, written, cells, rows };
-}
-
-/** Numbers the distinct assets. Those that the header names come first, in its order. */
-function assetIndex(table: Table, { series, symbolColumns, idColumn }: Layout) {
-  const list: Asset[] = series.flatMap(({ symbol }) =>
-    symbol === undefined ? [] : { symbol: unescaped(symbol), id: "" },
-  );
-  const indices = new Map<Cell, number>();
-  const keyColumns = idColumn === undefined ? symbolColumns : [...symbolColumns, idColumn];
-  const indexOf = (cells: Row, row: number, hasValues: boolean): number => {
-    const key = keyColumns.length === 1 ? cells[keyColumns[0]] : keyColumns.map((column) => cells[column]).join("\0");
-    const known = indices.get(key);
-    if (known !== undefined) return known;
-    const parts = symbolColumns.map((column) => unescaped(textOf(cells[column])));
-    // An SDMX key has several parts, each perhaps followed by its label: "JP: Japan".
-    const symbol = parts.length > 1 ? parts.map((part) => part.split(":")[0]).join(":") : (parts[0] ?? "");
-    const id = idColumn === undefined ? "" : textOf(cells[idColumn]).replace(/\.0$/, "");
-    if (keyColumns.length > 0 && symbol === "" && id === "") {
-      if (!hasValues) return -1;
-      throw new ReadError(placeOf(table, row), "the row has values but no symbol.");
-    }
-    if (symbol.includes("\ufffd")) throw new ReadError(placeOf(table, row), "the symbol is garbled.", ENCODING_REMEDY);
-    indices.set(key, list.length);
-    return list.push({ symbol, id }) - 1;
-  };
-  return { indexOf, list };
-}
-
-/** Undoes the two ways of keeping a symbol as text in a spreadsheet: `'=A` and `="0001"`. */
-function unescaped(symbol: string): string {
-  return symbol.replace(/^'(?='*[=+\-@])/, "").replace(/^="([^"]*)"$/, "$1");
 }

@@ -3,10 +3,10 @@ import { requireChoice } from "@rankfolio/core";
 export const DATE_ORDERS = ["dmy", "mdy", "ymd"] as const;
 export type DateOrder = (typeof DATE_ORDERS)[number];
 
-export const DECIMAL_MARKS = [".", ","] as const;
+const DECIMAL_MARKS = [".", ","] as const;
 export type DecimalMark = (typeof DECIMAL_MARKS)[number];
 
-export const NAMEABLE_ROLES = [
+const NAMEABLE_ROLES = [
   "date",
   "time",
   "symbol",

@@ -1,4 +1,4 @@
-import { itemCount, type LabelledLists, type Lists, listCount } from "@rankfolio/core";
+import { itemCount, type LabelledLists, type Lists } from "@rankfolio/core";
 import { applyScaler, type Scaler } from "@rankfolio/features";
 import type { Examples, Shapes } from "@rankfolio/nn";
 
@@ -19,13 +19,6 @@ export function scaleLists(lists: Lists, scaler: Scaler, apart: boolean): Scaled
     width: lists.featureNames.length,
     offsets: apart ? new Int32Array(itemCount(lists) + 1).map((_, item) => item) : lists.offsets,
   };
-}
-
-export function longestList(lists: Lists): number {
-  let longest = 0;
-  for (let list = 0; list < listCount(lists); list++)
-    longest = Math.max(longest, lists.offsets[list + 1] - lists.offsets[list]);
-  return longest;
 }
 
 export function listShapes(length: number, width: number): Shapes<ListInput> {

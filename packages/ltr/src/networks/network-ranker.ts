@@ -2,7 +2,8 @@ import { type LabelledLists, type Ranker, reportProgress, requireFeatures, requi
 import { fitScaler } from "@rankfolio/features";
 import { checkTrainingOptions, type Examples, type TrainingOptions, trainNetwork } from "@rankfolio/nn";
 import { requireFiniteTargets, requireLearnable } from "../checks.js";
-import { type LabelInput, type ListInput, labelledExamples, listShapes, longestList, scaleLists } from "./examples.js";
+import { longestList } from "../longest-list.js";
+import { type LabelInput, type ListInput, labelledExamples, listShapes, scaleLists } from "./examples.js";
 import { type FittedNetwork, fittedNetwork, type RankingNetwork, scoresOf } from "./fitted.js";
 import type { ListLoss } from "./losses.js";
 

@@ -1,4 +1,5 @@
 import { type LabelledLists, listCount } from "@rankfolio/core";
+import { longestList } from "../longest-list.js";
 import type { Objective } from "./booster.js";
 import { gradedSlots, normalisedGains, rankDiscounts } from "./graded-slots.js";
 
@@ -25,7 +26,7 @@ const TASK_ITEMS = 2048;
 export function lambdaObjective(lists: LabelledLists, settings: LambdaSettings, threads: number): Objective {
   const { pairsPerItem, normaliseByScoreGap, normaliseByList, hessianScale } = settings;
   const { offsets } = lists;
-  const longest = offsets.reduce((most, end, index) => Math.max(most, index && end - offsets[index - 1]), 0);
+  const longest = longestList(lists);
   const drawsPairs = pairsPerItem !== "all";
   const truncation = drawsPairs ? longest : Math.min(settings.truncation, longest);
   const weighByNdcg = settings.objective === "ndcg";

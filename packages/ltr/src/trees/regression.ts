@@ -1,4 +1,4 @@
-import type { FitOptions, LabelledLists, Ranker } from "@rankfolio/core";
+import { type FitOptions, type LabelledLists, mean, type Ranker } from "@rankfolio/core";
 import { requireFiniteTargets } from "../checks.js";
 import { boost } from "./boost.js";
 import type { Objective } from "./booster.js";
@@ -17,13 +17,13 @@ export function regressionTrees(options: RegressionTreesOptions = {}): Ranker<Tr
   return {
     async fit(train: LabelledLists, fitOptions: FitOptions = {}): Promise<TreeModel> {
       requireFiniteTargets(model, train);
-      const mean = train.targets.reduce((sum, target) => sum + target, 0) / train.targets.length;
-      const objective = (): Objective => squaredError(train.targets.map((target) => target - mean));
+      const intercept = mean(train.targets);
+      const objective = (): Objective => squaredError(train.targets.map((target) => target - intercept));
       const quality = (scores: Float64Array, { targets }: LabelledLists): number =>
-        -targets.reduce((sum, target, item) => sum + (mean + scores[item] - target) ** 2, 0) / targets.length;
+        -targets.reduce((sum, target, item) => sum + (intercept + scores[item] - target) ** 2, 0) / targets.length;
       const [first, ...others] = await boost({ model, train, objective, quality }, settings, fitOptions);
       // LightGBM's text has no place for a constant, so the first tree carries it.
-      return treeModel(train.featureNames, [mapLeaves(first, (value) => value + mean), ...others]);
+      return treeModel(train.featureNames, [mapLeaves(first, (value) => value + intercept), ...others]);
     },
   };
 }

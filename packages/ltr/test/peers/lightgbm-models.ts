@@ -3,7 +3,7 @@ import { plantedLists } from "../../../../test/support/lists.js";
 import type { PeerJob } from "./boosters.js";
 
 /** A seventh of the values are 0. As many are NaN in the first `gappyFeatures` of the four features. */
-export function gappyLists(seed: number, lists: number, gappyFeatures: number): LabelledLists {
+function gappyLists(seed: number, lists: number, gappyFeatures: number): LabelledLists {
   const whole = plantedLists({ seed, lists, features: 4, signal: ([a, b, c, d]) => 2 + a + b * c + d });
   const random = createRandom(seed + 1);
   const features = whole.features.map((value, cell) => {

@@ -25,7 +25,7 @@ export type Launch = { readonly reads: readonly Place[]; readonly target: Place 
 );
 
 /** Arrays that lie in one region, so that one copy moves them all. */
-export class Packing<Key> {
+class Packing<Key> {
   readonly region: Region & { size: number };
   readonly members = new Map<Key, Place & { readonly size: number }>();
 

@@ -10,7 +10,7 @@ export interface Block {
   readonly members: readonly Member[];
 }
 
-export interface Member {
+interface Member {
   readonly name: string;
   readonly shape: Shape;
   readonly start: number;

@@ -30,7 +30,7 @@ export function simplify(node: GraphNode, builder: GraphBuilder): GraphNode | un
 }
 
 /** The number that a node holds everywhere, if it is such a constant. */
-export function fillValue(node: GraphNode): number | undefined {
+function fillValue(node: GraphNode): number | undefined {
   const source = node.op === "broadcast" ? node.operands[0] : node;
   return source.op === "constant" && source.shape.length === 0 ? source.values[0] : undefined;
 }

@@ -1,3 +1,4 @@
+import { meanSeries } from "@rankfolio/core";
 import { compareSharpe, type Interval, type Overfitting, overfittingProbability } from "@rankfolio/metrics";
 import { type RunsByStrategy, sharedReturns } from "./runs.js";
 
@@ -7,7 +8,7 @@ export interface PairedTest extends Interval {
   readonly second: string;
 }
 
-export const OVERFITTING_GROUPS = 12;
+const OVERFITTING_GROUPS = 12;
 
 export function pairedTest(runs: RunsByStrategy, first: string, second: string): PairedTest {
   const results = [...runs[first], ...runs[second]].map((run) => run.tradable);
@@ -22,9 +23,6 @@ export function overfittingAmong(runs: RunsByStrategy, purgeBars: number): Overf
   const strategies = Object.values(runs);
   const returns = sharedReturns(strategies.flat().map((run) => run.tradable));
   if (strategies.length < 2 || returns[0].length < OVERFITTING_GROUPS * (2 * purgeBars + 2)) return undefined;
-  const candidates = strategies.map(({ length }) => {
-    const seeds = returns.splice(0, length);
-    return seeds[0].map((_, step) => seeds.reduce((total, series) => total + series[step], 0) / length);
-  });
+  const candidates = strategies.map(({ length }) => meanSeries(returns.splice(0, length)));
   return overfittingProbability(candidates, { groups: OVERFITTING_GROUPS, purgeBars });
 }

@@ -1,6 +1,6 @@
 import type { Attribution, BacktestResult, TradingResult } from "@rankfolio/backtest";
+import { mean, sum } from "@rankfolio/core";
 import { type Panel, rowOf, rowsIn } from "@rankfolio/data";
-import { meanOf } from "./runs.js";
 
 /** Profit is the sum of returns, not compounded, so that late years do not outweigh early ones. */
 export interface Profit {
@@ -27,13 +27,13 @@ export function profitOf(results: readonly BacktestResult[], prices: Panel): Pro
       if (profit !== 0) add(symbols, result.weights.symbols[column], profit);
     }
   }
-  const total = meanOf(results.map(({ returns }) => returns.reduce((sum, gain) => sum + gain, 0)));
+  const total = mean(results.map(({ returns }) => sum(returns)));
   return { total, bySymbol: largestFirst(symbols), byYear: largestFirst(years) };
 }
 
 /** The sources' part of the total, which passes 1 when the rest lost. NaN without a profit. */
 export function shareOf(sources: readonly Source[], { total }: Profit): number {
-  return total > 0 ? sources.reduce((sum, { profit }) => sum + profit, 0) / total : NaN;
+  return total > 0 ? sum(sources.map(({ profit }) => profit)) / total : NaN;
 }
 
 function largestFirst(totals: ReadonlyMap<string, number>): Source[] {

@@ -51,7 +51,3 @@ export function sharedReturns(results: readonly BacktestResult[]): Float64Array[
   for (const { times } of results) for (const time of times) counts.set(time, (counts.get(time) ?? 0) + 1);
   return results.map(({ times, returns }) => returns.filter((_, step) => counts.get(times[step]) === results.length));
 }
-
-export function meanOf(values: readonly number[]): number {
-  return values.reduce((total, value) => total + value, 0) / values.length;
-}

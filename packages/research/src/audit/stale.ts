@@ -1,3 +1,4 @@
+import { mean } from "@rankfolio/core";
 import { mapColumns, mapRows, type Panel } from "@rankfolio/data";
 import { EwmEstimator } from "@rankfolio/features";
 
@@ -46,8 +47,7 @@ export function findStalePrices(prices: Panel): Staleness {
     const autocorrelation = laggedCorrelation(own, own, 1);
     // A trend lasts for many bars, in the market or in the asset. A late or averaged price is predictable for one.
     const lateness = (): number => previousBar - Math.max(0, sameBar * laggedCorrelation(market, market, 1));
-    const trend = (): number =>
-      LATER_LAGS.reduce((total, bars) => total + laggedCorrelation(own, own, bars), 0) / LATER_LAGS.length;
+    const trend = (): number => mean(LATER_LAGS.map((bars) => laggedCorrelation(own, own, bars)));
     const noise = STANDARD_ERRORS / Math.sqrt(returns);
     const [late, smoothed] = [LEAST.late, LEAST.smoothed].map((least) => Math.max(least, noise));
     const kind =

@@ -1,8 +1,9 @@
-import type { BacktestResult } from "@rankfolio/backtest";
+import { type BacktestResult, breakEvenBps } from "@rankfolio/backtest";
+import { mean } from "@rankfolio/core";
 import type { Panel } from "@rankfolio/data";
 import { type DeflatedSharpe, deflatedSharpe, type Interval, sharpe, sharpeInterval } from "@rankfolio/metrics";
 import { profitOf, shareOf } from "./profit.js";
-import { meanOf, type Protocol, type TestedRun } from "./runs.js";
+import type { Protocol, TestedRun } from "./runs.js";
 
 /** The few sources that gave the most, and their share of the profit: above 1 if the rest lost, NaN if all did. */
 export interface TopSources {
@@ -39,15 +40,14 @@ const [TOP_SYMBOLS, TOP_YEARS] = [3, 2];
 
 export function auditStrategy(runs: readonly TestedRun[], context: Context): StrategyFindings {
   const tradable = runs.map((run) => run.tradable);
-  const sum = (values: Float64Array): number => values.reduce((total, value) => total + value, 0);
   return {
     published: auditResults(
       runs.map((run) => run.published),
       context,
     ),
     tradable: auditResults(tradable, context),
-    lateSharpe: meanOf(tradable.map(({ grossReturns, periodsPerYear }) => sharpe(grossReturns, { periodsPerYear }))),
-    breakEvenBps: meanOf(tradable.map(({ grossReturns, turnover }) => (1e4 * sum(grossReturns)) / sum(turnover))),
+    lateSharpe: mean(tradable.map(({ grossReturns, periodsPerYear }) => sharpe(grossReturns, { periodsPerYear }))),
+    breakEvenBps: mean(tradable.map(breakEvenBps)),
   };
 }
 
@@ -73,7 +73,7 @@ function auditResults(results: readonly BacktestResult[], { prices, trials, stal
   return {
     sharpe: sharpeInterval(returns, { periodsPerYear }),
     sharpeBySeed: returns.map((series) => sharpe(series, { periodsPerYear })),
-    deflated: { threshold: deflated[0].threshold, probability: meanOf(deflated.map(({ probability }) => probability)) },
+    deflated: { threshold: deflated[0].threshold, probability: mean(deflated.map(({ probability }) => probability)) },
     topSymbols: top(profit.bySymbol, TOP_SYMBOLS),
     topYears: top(profit.byYear, TOP_YEARS),
     staleShare: shareOf(stale, profit),

@@ -1,6 +1,6 @@
-import { createHash } from "node:crypto";
 import { join } from "node:path";
 import { DivergenceError, type Packed, pack, type TaskOptions } from "@rankfolio/core";
+import { hashPacked } from "@rankfolio/core/node";
 import { moduleNamed, type TrialModule, type TrialRequest, type TrialTask } from "./trial.js";
 
 /** A trial with all else that its result depends on. */
@@ -21,13 +21,9 @@ export interface Backend {
   close(): Promise<void>;
 }
 
-export function hashOf({ json, arrays }: Packed): string {
-  return createHash("sha256").update(JSON.stringify(json)).update(arrays).digest("hex");
-}
-
 /** Names a job in the journal and on the queue. */
 export function keyOf({ module, settings, fold, seed, codeHash, dataHash }: Job): string {
-  return hashOf(pack({ module, settings, fold, seed, codeHash, dataHash }));
+  return hashPacked(pack({ module, settings, fold, seed, codeHash, dataHash }));
 }
 
 export async function runJob(

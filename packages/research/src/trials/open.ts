@@ -1,8 +1,9 @@
 import { mkdir } from "node:fs/promises";
 import { availableParallelism } from "node:os";
 import { pack, requireInteger, type TaskOptions, unpack } from "@rankfolio/core";
+import { hashPacked } from "@rankfolio/core/node";
 import { createGate, withStop } from "../concurrently.js";
-import { type Backend, type Execute, hashOf, type Job, type Outcome, resultOf, runJob } from "./job.js";
+import { type Backend, type Execute, type Job, type Outcome, resultOf, runJob } from "./job.js";
 import { readOutcome, writeOutcome } from "./journal.js";
 import { codeHashes, loadModules, type ModuleFile, urlOf } from "./modules.js";
 import { MAX_THREADS, threadBackend } from "./threads.js";
@@ -89,7 +90,7 @@ export async function openRunner(options: RunnerOptions): Promise<OpenRunner> {
     counts,
     withData(data) {
       const packed = pack(data);
-      const dataHash = hashOf(packed);
+      const dataHash = hashPacked(packed);
       const execute = backend.withData(packed);
       return async <Result>({ module, settings, fold, seed }: TrialRequest, task: TaskOptions = {}) => {
         task.signal?.throwIfAborted();

@@ -9,7 +9,7 @@ export type Needs = Readonly<Record<string, number | boolean | Region>>;
 type Region = Int32Array | Float64Array | { readonly bytes: number };
 
 type SerialKernel = "addHistograms" | "findSplit" | "joinParts" | "planDraws" | "sampleItems" | "subtractHistogram";
-export type TaskKernel = "addTree" | "assignBins" | "differentiate" | "fillHistogram" | "partition";
+type TaskKernel = "addTree" | "assignBins" | "differentiate" | "fillHistogram" | "partition";
 export type Kernels = Readonly<Record<SerialKernel | TaskKernel, (...args: number[]) => number>>;
 
 /** The memory, kernels and threads of one fit. */

@@ -1,8 +1,9 @@
 import { availableParallelism } from "node:os";
 import { type Progress, requireInteger } from "@rankfolio/core";
+import { hashPacked } from "@rankfolio/core/node";
 import { type Job as QueuedJob, Worker } from "bullmq";
 import { LRUCache } from "lru-cache";
-import { type Execute, hashOf, keyOf } from "../job.js";
+import { type Execute, keyOf } from "../job.js";
 import { codeHashes, urlOf } from "../modules.js";
 import { MAX_THREADS, threadBackend } from "../threads.js";
 import { moduleNamed } from "../trial.js";
@@ -34,7 +35,7 @@ export async function serveQueue(options: WorkerOptions): Promise<TrialWorker> {
     async fetchMethod(hash) {
       const data = await datasets.get(hash);
       if (!data) return undefined;
-      if (hashOf(data) !== hash) {
+      if (hashPacked(data) !== hash) {
         await datasets.delete(hash);
         throw new Error("its data on the server is damaged.");
       }
