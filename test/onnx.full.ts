@@ -1,11 +1,10 @@
-import { execFileSync } from "node:child_process";
-import { fileURLToPath } from "node:url";
 import { itemsOf, listCount } from "@rankfolio/core";
 import { listNet, mlp, toOnnx } from "@rankfolio/ltr";
 import { transformerRanker } from "@rankfolio/rerank-transformer";
 import { expect, test } from "vitest";
 import { featureRows, largestGap } from "../packages/ltr/test/peers/boosters.js";
 import { plantedLists } from "./support/lists.js";
+import { askPython } from "./support/python.js";
 
 const LONGEST = 12;
 
@@ -15,12 +14,9 @@ function listsFrom(seed: number) {
   return { ...lists, features: lists.features.map((value, cell) => (cell % 11 === 0 ? NaN : 10_000 + value / 10)) };
 }
 
-function pythonScores(model: Uint8Array, feeds: object) {
-  const python = process.env.RANKFOLIO_PYTHON;
-  if (!python) throw new Error("Set RANKFOLIO_PYTHON to a Python that has onnx and onnxruntime.");
-  const script = fileURLToPath(new URL("support/onnx-scores.py", import.meta.url));
-  const input = JSON.stringify({ ...feeds, model: Buffer.from(model).toString("base64") });
-  return JSON.parse(execFileSync(python, [script], { input, encoding: "utf8" }));
+function pythonScores<Scores = number[]>(model: Uint8Array, feeds: object) {
+  const script = new URL("support/onnx-scores.py", import.meta.url);
+  return askPython<Scores>(script, "onnx and onnxruntime", { ...feeds, model: Buffer.from(model).toString("base64") });
 }
 
 const [train, held] = [listsFrom(1), listsFrom(2)];
@@ -37,7 +33,7 @@ test("and a transformer's, on padded lists", async () => {
   const model = await transformerRanker({ maxEpochs: 10, heads: 2, layers: 2 }).fit(train);
   const lists = Array.from({ length: listCount(held) }, (_, list) => itemsOf(held, list));
   const slots = [...new Array(LONGEST).keys()];
-  const padded: number[][] = pythonScores(toOnnx(model, { listLength: LONGEST }), {
+  const padded = pythonScores<number[][]>(toOnnx(model, { listLength: LONGEST }), {
     features: lists.map((items) => slots.map((slot) => rows[items[slot]] ?? rows[0].map(() => NaN))),
     mask: lists.map((items) => slots.map((slot) => Number(slot < items.length))),
   });

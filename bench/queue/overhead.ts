@@ -1,9 +1,11 @@
 // What the queue costs a trial. Run with: npx tsx bench/queue/overhead.ts
+
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import type * as ResearchNode from "@rankfolio/research/node";
 import { Redis } from "ioredis";
-import { type Defer, launch, startServer, temporaryFolder } from "../../test/support/queue.js";
+import { type Defer, temporaryFolder } from "../../test/support/folders.js";
+import { launch, startServer } from "../../test/support/queue.js";
 
 const pathOf = (file: string): string => fileURLToPath(new URL(file, import.meta.url));
 const { openRunner }: typeof ResearchNode = await import(pathOf("../../dist/research/node.js"));

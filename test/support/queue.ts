@@ -1,25 +1,14 @@
 import { type ChildProcess, spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
-import { mkdtempSync, rmSync } from "node:fs";
 import { type AddressInfo, createServer } from "node:net";
-import { tmpdir } from "node:os";
-import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { fileURLToPath } from "node:url";
+import { type Defer, temporaryFolder } from "./folders.js";
 
 const SCRIPT = fileURLToPath(new URL("../../scripts/valkey.sh", import.meta.url));
 
 export const hasServer = spawnSync(SCRIPT, ["which"]).status === 0;
 export const NO_SERVER = "needs Valkey or Redis: run scripts/valkey.sh install";
-
-/** Registers work for the end of a test or a benchmark. */
-export type Defer = (cleanUp: () => Promise<void> | void) => void;
-
-export function temporaryFolder(defer: Defer): string {
-  const folder = mkdtempSync(join(tmpdir(), "rankfolio-"));
-  defer(() => rmSync(folder, { recursive: true, force: true, maxRetries: 3 }));
-  return folder;
-}
 
 export async function until(isDone: () => unknown, what = String(isDone)): Promise<void> {
   const deadline = Date.now() + 120_000;

@@ -9,13 +9,12 @@ import {
   summarizeBacktest,
   topBottom,
 } from "@rankfolio/backtest";
+import { sum } from "@rankfolio/core";
 import { type Panel, selectSymbols, syntheticMarket } from "@rankfolio/data";
 import { onSchedule, percentChange } from "@rankfolio/features";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { expectClose, rowsOf, table } from "../../../test/support/panels.js";
-
-const sum = (values: number[]) => values.reduce((total, value) => total + value, 0);
 
 test("each rule gives the weights worked out by hand", () => {
   const scores = table([[5, 1, NaN, 9, 3, 7]]);

@@ -14,11 +14,11 @@ import { readBars } from "@rankfolio/data/node";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { barsOf, editBars } from "../../../test/support/bars.js";
+import { near } from "../../../test/support/near.js";
 import { describeWithShared, sharedPath } from "../../../test/support/shared.js";
 
 const terms = { costBps: 0, initialCash: 1000, fill: "same-close" } as const;
 const market = syntheticMarket({ seed: 4, assets: 5, days: 40 });
-const near = (values: Iterable<number>) => [...values].map((value) => expect.closeTo(value, 9));
 const script =
   (...decisions: number[][]) =>
   ({ row }: { row: number }) =>
@@ -36,7 +36,7 @@ describe("orders", () => {
       actions,
     });
     expect(result.trades).toEqual([{ time: "2024-01-01", symbol: "A", shares: 19, price: 50, fee: 9.5 }]);
-    expect([result.values[1], result.turnover[0], result.grossReturns[0]]).toEqual(near([950 + 40.5, 0.95, 0]));
+    expect([result.values[1], result.turnover[0], result.grossReturns[0]]).toEqual(near([950 + 40.5, 0.95, 0], 9));
   });
 
   test.each([
@@ -259,15 +259,16 @@ describe("runs", () => {
     });
     const result = await runWeights(sparse, { ...terms, bars: market });
     expect(result.times).toEqual(expected.times);
-    for (const figure of ["returns", "turnover"] as const) expect([...result[figure]]).toEqual(near(expected[figure]));
-    expect([...result.weights.values]).toEqual(near(expected.weights.values));
+    for (const figure of ["returns", "turnover"] as const)
+      expect([...result[figure]]).toEqual(near(expected[figure], 9));
+    expect([...result.weights.values]).toEqual(near(expected.weights.values, 9));
     expect(await runWeights(weights, { ...terms, bars: market, rebalanceBars: 5 })).toEqual(result);
   });
 
   test("await a policy, and leave the account alone when it gives nothing", async () => {
     const policy = async ({ row }: { row: number }) => (row === 0 ? [0, 0, 0, 0, 0] : undefined);
     const options = { bars: market, costBps: 10 };
-    expect([...(await runPolicy(policy, options)).returns]).toEqual(near((await runBuyAndHold(options)).returns));
+    expect([...(await runPolicy(policy, options)).returns]).toEqual(near((await runBuyAndHold(options)).returns, 9));
   });
 
   test("take the year's length from the calendar", async () => {

@@ -3,8 +3,8 @@ import { createRandom } from "@rankfolio/core";
 import { syntheticMarket } from "@rankfolio/data";
 import { expect, test } from "vitest";
 import { barsOf, editBars } from "../../../test/support/bars.js";
+import { near } from "../../../test/support/near.js";
 
-const near = (...values: number[]) => values.map((value) => expect.closeTo(value, 12));
 const market = syntheticMarket({ seed: 1, assets: 4, days: 60 });
 const actionOn = (row: number) => Array.from({ length: 4 }, createRandom(row).uniform).map((value) => 2 * value - 1);
 
@@ -34,14 +34,14 @@ test("follows an episode of share orders worked out by hand", () => {
   // B's order is larger: 40 B cost 808, and the 192 left buy 19 of the 30 A for 191.90.
   const first = environment.step([0.309, 0.405]);
   expect([first.reward, first.observation.cash, ...first.observation.holdings]).toEqual(
-    near(929.1 / 1000 - 1, 0.1 / 929.1, 209 / 929.1, 720 / 929.1),
+    near([929.1 / 1000 - 1, 0.1 / 929.1, 209 / 929.1, 720 / 929.1], 12),
   );
   expect(first).toMatchObject({ terminated: false, truncated: false });
 
   // Only 40 B can be sold, for 712.80; that pays for 50 A at 555.50.
   const second = environment.step([0.5, -1]);
   expect([second.reward, second.observation.cash, ...second.observation.holdings]).toEqual(
-    near(985.4 / 929.1 - 1, 157.4 / 985.4, 828 / 985.4, 0),
+    near([985.4 / 929.1 - 1, 157.4 / 985.4, 828 / 985.4, 0], 12),
   );
   expect(second).toMatchObject({ observation: { row: 2 }, terminated: false, truncated: true });
   expect(first.observation.holdings[1]).toBeCloseTo(720 / 929.1, 12);

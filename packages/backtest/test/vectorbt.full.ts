@@ -6,12 +6,11 @@ import { expect, test } from "vitest";
 import { withPeer } from "../../../bench/harness.js";
 import { VECTORBT_SCRIPT, valuesAfterTrades } from "../../../bench/panels/vectorbt.js";
 import { expectClose } from "../../../test/support/panels.js";
+import { peerPython } from "../../../test/support/python.js";
 import { describeWithShared, sharedPath } from "../../../test/support/shared.js";
 
-const python = process.env.RANKFOLIO_PYTHON;
-
 describeWithShared("against vectorbt", () => {
-  test.skipIf(!python)("112 US stocks over 13 years have the same value on every day, within 1e-9", async () => {
+  test("112 US stocks over 13 years have the same value on every day, within 1e-9", async () => {
     const { prices } = await readPrices(sharedPath("data/us-stocks.csv.gz"));
     const scores = percentChange(prices, 63);
     const fees = prices.symbols.map((_, column) => 1 + (column % 10));
@@ -23,7 +22,7 @@ describeWithShared("against vectorbt", () => {
       (weight) => 0.99 * weight,
     );
 
-    await withPeer({ python, script: VECTORBT_SCRIPT }, async (peer) => {
+    await withPeer({ python: peerPython("vectorbt"), script: VECTORBT_SCRIPT }, async (peer) => {
       for (const weights of [dailyLongShort, monthlyLongOnly]) {
         const [from, to] = [prices.times[0], prices.times.at(-1)];
         const ours = valuesAfterTrades(backtest({ prices, weights, costBps, from, to }));

@@ -1,5 +1,6 @@
 import { expect, onTestFinished, test } from "vitest";
-import { hasServer, NO_SERVER, temporaryFolder, until } from "../../../test/support/queue.js";
+import { temporaryFolder } from "../../../test/support/folders.js";
+import { hasServer, NO_SERVER, until } from "../../../test/support/queue.js";
 import { finish, start, startFleet } from "./workers.js";
 
 test.for([

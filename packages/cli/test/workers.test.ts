@@ -1,7 +1,8 @@
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
-import { freePort, hasServer, NO_SERVER, temporaryFolder, until } from "../../../test/support/queue.js";
+import { temporaryFolder } from "../../../test/support/folders.js";
+import { freePort, hasServer, NO_SERVER, until } from "../../../test/support/queue.js";
 import { finish, start, startFleet } from "./workers.js";
 
 const RANK = "rank --from 2005-01-01 --to 2005-03-01 --models lambdamart,ridge --trials 3 --json".split(" ");

@@ -6,12 +6,14 @@ import {
   itemCount,
   itemsOf,
   listSlice,
+  mean,
   type Progress,
   predictFinite,
   purge,
   purgedFolds,
   reportProgress,
   requireFeatures,
+  requireNumber,
   selectItems,
   selectLists,
   subtask,
@@ -19,8 +21,6 @@ import {
 } from "@rankfolio/core";
 import { describe, expect, test } from "vitest";
 import { plantedLists } from "../../../test/support/lists.js";
-
-const mean = (values: number[]) => values.reduce((total, value) => total + value) / values.length;
 
 describe("random numbers", () => {
   const draws = (seed: number, count = 20) => Array.from({ length: count }, createRandom(seed).uniform);
@@ -128,4 +128,8 @@ test("a subtask reports its share of the whole, and stops when a timer aborts it
   setTimeout(() => controller.abort(new Error("stopped")));
   await expect(reportProgress(task, 0.5, "fitting")).rejects.toThrow("stopped");
   expect(seen).toEqual([{ fraction: 0.75, stage: "late: fitting" }]);
+});
+
+test("a number with no bounds must still be finite", () => {
+  expect(() => requireNumber("cash", NaN, -Infinity)).toThrow("cash must be a finite number, but is NaN.");
 });

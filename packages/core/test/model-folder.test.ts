@@ -1,17 +1,16 @@
-import { mkdtemp, readdir, readFile, rm, truncate, writeFile } from "node:fs/promises";
-import { tmpdir } from "node:os";
+import { readdir, readFile, rm, truncate, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { ModelError, pack, parallelTasks, recordOf, restoreWith, unpack } from "@rankfolio/core";
-import { loadRecord, saveRecord } from "@rankfolio/core/node";
+import { hashPacked, loadRecord, saveRecord } from "@rankfolio/core/node";
 import fc from "fast-check";
-import { afterEach, beforeEach, expect, test } from "vitest";
+import { beforeEach, expect, test } from "vitest";
+import { temporaryFolder } from "../../../test/support/folders.js";
 
 const record = { kind: "demo", depth: 3, weights: { w: Float32Array.of(1.5, -2) }, grades: Uint8Array.of(1, 2, 3) };
 let folder: string;
-beforeEach(async () => {
-  folder = await mkdtemp(join(tmpdir(), "model-"));
+beforeEach(({ onTestFinished }) => {
+  folder = temporaryFolder(onTestFinished);
 });
-afterEach(() => rm(folder, { recursive: true }));
 
 const arraysFile = async () => join(folder, (await readdir(folder)).find((name) => name.startsWith("arrays")) ?? "");
 async function editManifest(edit: (text: string) => string) {
@@ -94,4 +93,11 @@ test("parts that run at once add up by weight", () => {
   ] as const)
     task.onProgress?.({ fraction, stage: "" });
   expect(seen).toEqual([0.375, 0.625, 1]);
+});
+
+test("packed data is named by the SHA-256 of its JSON, then its arrays", () => {
+  // printf '{"a":1}xyz' | sha256sum
+  expect(hashPacked({ json: { a: 1 }, arrays: Buffer.from("xyz") })).toBe(
+    "270d31c8f884ba80ffbea6b47db12876bacae8a8af605346e917d25aae617c15",
+  );
 });

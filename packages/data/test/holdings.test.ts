@@ -1,15 +1,8 @@
-import { mkdtemp, rm, writeFile } from "node:fs/promises";
-import { tmpdir } from "node:os";
-import { join } from "node:path";
 import { readHoldings } from "@rankfolio/data/node";
-import { expect, onTestFinished, test } from "vitest";
+import { expect, test } from "vitest";
+import { fileOf } from "./support.js";
 
-async function read(content: string | Buffer) {
-  const folder = await mkdtemp(join(tmpdir(), "holdings-"));
-  onTestFinished(() => rm(folder, { recursive: true }));
-  await writeFile(join(folder, "held.csv"), content);
-  return readHoldings(join(folder, "held.csv"));
-}
+const read = (content: string | Buffer) => readHoldings(fileOf(content, "held.csv"));
 
 test.each([
   ["a clean file", "symbol,quantity\nAAA,1200.5\n007,-3\n"],

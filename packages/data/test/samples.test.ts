@@ -1,3 +1,4 @@
+import { mean } from "@rankfolio/core";
 import {
   checkBars,
   columnOf,
@@ -26,7 +27,6 @@ test("the embedded H.10 rates are per dollar, on trading days", async () => {
 
 describe("syntheticMarket", () => {
   const market = syntheticMarket({ seed: 3 });
-  const mean = (values) => values.reduce((total, value) => total + value) / values.length;
   const product = (left, right) => mean(left.map((value, cell) => value * right[cell]));
   /** From each close to the next day's price. */
   const nextReturns = ({ close }, later = close) =>

@@ -1,8 +1,8 @@
-import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { onTestFinished } from "vitest";
+import { temporaryFolder } from "../../../test/support/folders.js";
 
 export const fixture = (path: string) => fileURLToPath(new URL(`fixtures/${path}`, import.meta.url));
 export const layoutText = (name: string) => readFileSync(fixture(`layouts/${name}.csv`), "utf8");
@@ -21,8 +21,7 @@ export function expectedCsv({ symbols = ["AAA", "BBB"], fields = "ohlcv" } = {})
 
 /** A folder of these files, removed after the test. */
 export function folderOf(files: Record<string, string | Uint8Array> = {}) {
-  const folder = mkdtempSync(join(tmpdir(), "rankfolio-"));
-  onTestFinished(() => rmSync(folder, { recursive: true }));
+  const folder = temporaryFolder(onTestFinished);
   for (const [name, content] of Object.entries(files)) {
     mkdirSync(dirname(join(folder, name)), { recursive: true });
     writeFileSync(join(folder, name), content);

@@ -1,13 +1,14 @@
+import { mean } from "@rankfolio/core";
 import { type Bars, sliceRows, syntheticMarket } from "@rankfolio/data";
 import { type BarInputs, barInputs, fitBarScaling, technicalIndicators } from "@rankfolio/features";
 import { expect, test } from "vitest";
 import { barsOf, editBars, mapBars } from "../../../test/support/bars.js";
+import { near } from "../../../test/support/near.js";
 
 const market = syntheticMarket({ seed: 5, assets: 3, days: 120 });
 const options = { rows: { start: 0, end: 80 }, windowBars: 8, covarianceBars: 20 };
 const scaling = fitBarScaling(market, options);
 const unscaled = { means: new Array(18).fill(0), deviations: new Array(18).fill(1), clip: 1000, meanVariance: 1 };
-const near = (values: Iterable<number>, digits = 5) => [...values].map((value) => expect.closeTo(value, digits));
 const until = (bars: Bars, end: number) => mapBars(bars, (panel) => sliceRows(panel, { start: 0, end }));
 
 /** The arrays start as NaN, so a cell that is not written shows. */
@@ -32,14 +33,16 @@ test("gives the inputs worked out by hand", () => {
   });
   const lookback = { windowBars: 2, covarianceBars: 2 };
   const { windows, indicators, covariance } = gather(barInputs(bars, { ...unscaled, ...lookback }), 2);
-  expect(windows.slice(0, 10)).toEqual(near([-0.1, 0.2, -0.4, -0.2, Math.log(10 / 20), 0, 0, 0, 0, 0]));
-  expect(windows.slice(10)).toEqual(near([-0.3, 0.1, -0.5, 0, Math.log(30 / 20), -0.2, -0.1, -0.1, 0.2, Math.log(3)]));
+  expect(windows.slice(0, 10)).toEqual(near([-0.1, 0.2, -0.4, -0.2, Math.log(10 / 20), 0, 0, 0, 0, 0], 5));
+  expect(windows.slice(10)).toEqual(
+    near([-0.3, 0.1, -0.5, 0, Math.log(30 / 20), -0.2, -0.1, -0.1, 0.2, Math.log(3)], 5),
+  );
   const { macd, rsi_30, dx_30 } = technicalIndicators(bars);
   const [mean, reach] = [-1 / 15, 0.2 * Math.sqrt(4 / 3)];
   expect(indicators).toEqual(
-    near([macd.values[2] / 10, mean + reach, mean - reach, rsi_30.values[2], 0, dx_30.values[2], mean, mean]),
+    near([macd.values[2] / 10, mean + reach, mean - reach, rsi_30.values[2], 0, dx_30.values[2], mean, mean], 5),
   );
-  expect(covariance).toEqual(near([0.45 ** 2 / 2]));
+  expect(covariance).toEqual(near([0.45 ** 2 / 2], 5));
 
   const shifted = {
     ...lookback,
@@ -49,14 +52,13 @@ test("gives the inputs worked out by hand", () => {
     meanVariance: 0.5,
   };
   const scaled = gather(barInputs(bars, shifted), 2);
-  expect(scaled.windows.slice(10)).toEqual(near([-4, 0, -5, -1, 10 * Math.log(1.5) - 1, -3, -2, -2, 1, 5]));
-  expect(scaled.covariance).toEqual(near([0.45 ** 2]));
+  expect(scaled.windows.slice(10)).toEqual(near([-4, 0, -5, -1, 10 * Math.log(1.5) - 1, -3, -2, -2, 1, 5], 5));
+  expect(scaled.covariance).toEqual(near([0.45 ** 2], 5));
 });
 
 test("on the training rows each channel has mean 0 and deviation 1, and the mean variance is 1", () => {
   const inputs = barInputs(market, { ...scaling, clip: 1000 });
   const days = Array.from({ length: 60 }, (_, day) => gather(inputs, 20 + day));
-  const mean = (values: number[]) => values.reduce((sum, value) => sum + value) / values.length;
   for (const [part, channels] of [
     ["windows", 10],
     ["indicators", 8],
@@ -87,7 +89,7 @@ test("multiplying one asset's prices by 7 changes nothing", () => {
   const dear = editBars(market, (value, { column, field }) => (column === 1 && field !== "volume" ? 7 * value : value));
   const ours = gather(barInputs(dear, fitBarScaling(dear, options)), 110);
   for (const [part, values] of Object.entries(gather(barInputs(market, scaling), 110)))
-    expect(ours[part]).toEqual(near(values));
+    expect(ours[part]).toEqual(near(values, 5));
 });
 
 test("a scaling read back from JSON gives the same inputs", () => {
@@ -131,7 +133,7 @@ test("closes alone, or prices that never move, give finite inputs", () => {
   for (const bars of [closesOnly, editBars(market, () => 0.1)]) {
     const { windows, ...rest } = gather(barInputs(bars, fitBarScaling(bars, options)), 90);
     expect([windows, ...Object.values(rest)].flat().every(Number.isFinite)).toBe(true);
-    expect(windows.filter((_, at) => at % 5 === 4)).toEqual(near(new Array(48).fill(0)));
+    expect(windows.filter((_, at) => at % 5 === 4)).toEqual(near(new Array(48).fill(0), 5));
   }
 });
 

@@ -13,23 +13,23 @@ import {
 } from "@rankfolio/features";
 import { expect, test } from "vitest";
 import { barsOf, editBars, mapBars } from "../../../test/support/bars.js";
+import { near } from "../../../test/support/near.js";
 import { describeWithShared, sharedPath } from "../../../test/support/shared.js";
 
 const column = (...values: number[]) => values.map((value) => [value]);
-const near = (...values: number[]) => values.map((value) => (Number.isNaN(value) ? NaN : expect.closeTo(value, 10)));
 
 test("each indicator gives the values worked out by hand", () => {
   const bars = barsOf(column(10, 14, 12), { high: column(11, 15, 14), low: column(9, 13, 10) });
   expect([...movingAverage(bars.close, 2).values]).toEqual([10, 12, 13]);
   expect([...macdLine(bars.close, { fastSpanBars: 1, slowSpanBars: 3 }).values]).toEqual(
-    near(0, 14 - 19 / 1.5, 12 - 21.5 / 1.75),
+    near([0, 14 - 19 / 1.5, 12 - 21.5 / 1.75], 10),
   );
   const { upper, lower } = bollingerBands(bars.close);
-  expect([...upper.values]).toEqual(near(NaN, 12 + 2 * Math.sqrt(8), 16));
-  expect([...lower.values]).toEqual(near(NaN, 12 - 2 * Math.sqrt(8), 8));
-  expect([...relativeStrengthIndex(bars.close, 4).values]).toEqual(near(50, 100, (100 * 3) / (3 + 2)));
-  expect([...commodityChannelIndex(bars, 2).values]).toEqual(near(0, 1 / 0.015, -1 / 0.015));
-  expect([...directionalIndex(bars, 2).values]).toEqual(near(0, 100, (100 * (3 - 2)) / (3 + 2)));
+  expect([...upper.values]).toEqual(near([NaN, 12 + 2 * Math.sqrt(8), 16], 10));
+  expect([...lower.values]).toEqual(near([NaN, 12 - 2 * Math.sqrt(8), 8], 10));
+  expect([...relativeStrengthIndex(bars.close, 4).values]).toEqual(near([50, 100, (100 * 3) / (3 + 2)], 10));
+  expect([...commodityChannelIndex(bars, 2).values]).toEqual(near([0, 1 / 0.015, -1 / 0.015], 10));
+  expect([...directionalIndex(bars, 2).values]).toEqual(near([0, 100, (100 * (3 - 2)) / (3 + 2)], 10));
 });
 
 test("a price that never moves gives neutral values, not rounding noise", () => {

@@ -1,3 +1,4 @@
+import { mean } from "@rankfolio/core";
 import { lambdaMart, xgboostPairwise } from "@rankfolio/ltr/trees";
 import { ic, meanRankIc, volatility } from "@rankfolio/metrics";
 import { expect, test } from "vitest";
@@ -5,8 +6,6 @@ import { runPeers } from "./peers/boosters.js";
 import { equalSettings, equalSettingsJob, raggedTable } from "./peers/equal-settings.js";
 import { expectSameModel } from "./peers/same-model.js";
 import { weakSignals } from "./peers/weak-signals.js";
-
-const mean = (values: number[]) => values.reduce((sum, value) => sum + value) / values.length;
 
 test.each(equalSettings)("the first trees equal the live peer's: $name", async (settings) => {
   const seeds = [1, 2, 3];

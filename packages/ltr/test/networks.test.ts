@@ -11,7 +11,8 @@ import {
 import { dense, differentiate, maskedMean, tf, withExecutor } from "@rankfolio/nn";
 import { expect, test } from "vitest";
 import { plantedLists } from "../../../test/support/lists.js";
-import { closeTo, rankIcOf } from "./support.js";
+import { near } from "../../../test/support/near.js";
+import { rankIcOf } from "./support.js";
 
 /** The summed loss of a batch and its gradient by the scores, through the compiled step. */
 function evaluate(loss: ListLoss, scores: number[][], labels: number[][], mask: number[][]) {
@@ -35,7 +36,7 @@ function evaluate(loss: ListLoss, scores: number[][], labels: number[][], mask: 
 
 test.each([0, 1, 5])("ListNet's loss and gradient, by hand, with %d padded slots", async (slots) => {
   const pad = (row: number[], filler = 0) => [[...row, ...Array(slots).fill(filler)]];
-  const expected = closeTo([1.04432, ...pad([-0.462117, 0.462117])[0]], 5);
+  const expected = near([1.04432, ...pad([-0.462117, 0.462117])[0]], 5);
   expect(await evaluate(listNetLoss, pad([0, 1]), pad([1, 0]), pad([1, 1]))).toEqual(expected);
   expect(await evaluate(listNetLoss, pad([0, 1], 50), pad([1, 0], 9), pad([1, 1]))).toEqual(expected);
 });
@@ -59,7 +60,7 @@ test.each([
       [0, 0],
     ],
   );
-  expect(result).toEqual(closeTo([...expected, 0, 0], 5));
+  expect(result).toEqual(near([...expected, 0, 0], 5));
 });
 
 const planted = (seed: number, lists: number, lengths?: [number, number]) =>
@@ -76,7 +77,7 @@ test("more padding changes no training loss", async () => {
     const { history } = await ranker.fit(planted(1, 40, [2, 9]), { validation: planted(2, 2, [longest, longest]) });
     return history.map(({ train }) => train);
   };
-  expect(await losses(50)).toEqual(closeTo(await losses(5), 4));
+  expect(await losses(50)).toEqual(near(await losses(5), 4));
 });
 
 test("it keeps the epoch with the lowest validation loss, and scales by the training lists alone", async () => {

@@ -1,11 +1,12 @@
 import { ridge } from "@rankfolio/ltr";
 import { expect, test } from "vitest";
 import { plantedLists } from "../../../test/support/lists.js";
-import { closeTo, oneList } from "./support.js";
+import { near } from "../../../test/support/near.js";
+import { oneList } from "./support.js";
 
 test("a penalty of 1 halves the slope, and a missing value scores as the mean", async () => {
   const model = await ridge({ penalty: 1 }).fit(oneList([1, 2, 3], [2, 4, 6]));
-  expect([...(await model.predict(oneList([1, 10, NaN], [0, 0, 0])))]).toEqual(closeTo([3, 12, 4], 12));
+  expect([...(await model.predict(oneList([1, 10, NaN], [0, 0, 0])))]).toEqual(near([3, 12, 4], 12));
 });
 
 test("with next to no penalty it recovers an exact law from correlated features of unlike sizes", async () => {
@@ -17,7 +18,7 @@ test("with next to no penalty it recovers an exact law from correlated features 
   const targets = Float64Array.from(rows, ([a, b, c]) => 5 + 2e-4 * a - 3 * b + 500 * c);
   const exact = { ...lists, features: Float64Array.from(rows.flat()), targets };
   const model = await ridge({ penalty: 1e-12 }).fit(exact);
-  expect([...(await model.predict(exact))]).toEqual(closeTo([...targets], 8));
+  expect([...(await model.predict(exact))]).toEqual(near([...targets], 8));
 });
 
 test("refuses a penalty of 0 and a target that is not finite", async () => {

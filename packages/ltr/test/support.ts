@@ -1,6 +1,5 @@
 import type { FittedRanker, LabelledLists } from "@rankfolio/core";
 import { meanRankIc } from "@rankfolio/metrics";
-import { expect } from "vitest";
 
 /** Lists from literal rows. Targets equal the grades. */
 export function literalLists(lists: { rows: number[][]; grades: number[] }[], featureNames = ["x0"]): LabelledLists {
@@ -27,8 +26,4 @@ export function oneList(values: number[], grades: number[]): LabelledLists {
 
 export async function rankIcOf(model: FittedRanker, lists: LabelledLists): Promise<number> {
   return meanRankIc(await model.predict(lists), lists.targets, lists.offsets);
-}
-
-export function closeTo(values: number[], digits = 6) {
-  return values.map((value) => expect.closeTo(value, digits));
 }

@@ -3,9 +3,10 @@ import { createRandom, type LabelledLists, selectLists } from "@rankfolio/core";
 import { type LambdaMartOptions, lambdaMart, regressionTrees, xgboostPairwise } from "@rankfolio/ltr/trees";
 import { describe, expect, test } from "vitest";
 import { plantedLists } from "../../../test/support/lists.js";
+import { near } from "../../../test/support/near.js";
 import { threadCount } from "../src/trees/engine/team.js";
 import { openWorkspace } from "../src/trees/engine/workspace.js";
-import { closeTo, oneList } from "./support.js";
+import { oneList } from "./support.js";
 
 /** A copy shares nothing with earlier fits. */
 const treesOf = async (options: LambdaMartOptions, lists: LabelledLists) =>
@@ -51,7 +52,7 @@ test.each([
       return (-0.5 * sum("gradient")) / sum("hessian");
     });
     expect(Math.max(...steps)).toBeGreaterThan(0.01);
-    expect(steps).toEqual(closeTo(expected, 9));
+    expect(steps).toEqual(near(expected, 9));
     before = after;
   }
 });

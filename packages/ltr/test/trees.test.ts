@@ -3,10 +3,11 @@ import { type LambdaMartOptions, lambdaMart, regressionTrees, type TreeNode } fr
 import { meanNdcg } from "@rankfolio/metrics";
 import { describe, expect, test } from "vitest";
 import { plantedLists } from "../../../test/support/lists.js";
+import { near } from "../../../test/support/near.js";
 import answers from "./fixtures/booster-answers.json";
 import { equalSettings } from "./peers/equal-settings.js";
 import { expectSameModel } from "./peers/same-model.js";
-import { closeTo, literalLists, oneList, rankIcOf } from "./support.js";
+import { literalLists, oneList, rankIcOf } from "./support.js";
 
 const stump = { rounds: 1, maxDepth: 1, learningRate: 1, minLeafItems: 0, rowFraction: 1 };
 const featuresOf = (node: TreeNode): number[] =>
@@ -37,16 +38,16 @@ describe("one pair, by hand: the gradient is 1/2 and the hessian 1/4", () => {
     // Each of the two items draws the other.
     [{ pairsPerItem: 3, l2: 0.5 }, 1],
   ])("%o", async (options, step) => {
-    expect(await scoresOf({ pairsPerItem: "all", ...options })).toEqual(closeTo([-step, step], 5));
+    expect(await scoresOf({ pairsPerItem: "all", ...options })).toEqual(near([-step, step], 5));
   });
 });
 
 test.each(["all", 2] as const)("a list of one grade gives no gradient, with %s pairs", async (pairsPerItem) => {
   const flat = { rows: [[0], [1]], grades: [0, 0] };
   for (const objective of ["pairwise", "ndcg"] as const) {
-    expect(await scoresOf({ pairsPerItem, objective }, literalLists([flat]))).toEqual(closeTo([0, 0]));
+    expect(await scoresOf({ pairsPerItem, objective }, literalLists([flat]))).toEqual(near([0, 0], 6));
     const mixed = literalLists([flat, { ...flat, grades: [1, 0] }, { rows: [[1]], grades: [9] }]);
-    expect(await scoresOf({ pairsPerItem, objective }, mixed)).toEqual(closeTo([2, -2, 2, -2, -2]));
+    expect(await scoresOf({ pairsPerItem, objective }, mixed)).toEqual(near([2, -2, 2, -2, -2], 6));
   }
 });
 
@@ -54,7 +55,7 @@ test("a regression stump predicts the means, and missing values join the side th
   for (const grade of [1, 7]) {
     const model = await regressionTrees(stump).fit(oneList([1, 2, 4, 5, NaN], [0, 2, 6, 8, grade]));
     const probe = oneList([-Infinity, 3, 3.01, Infinity, NaN], [0, 0, 0, 0, 0]);
-    expect([...(await model.predict(probe))]).toEqual(closeTo([1, 1, 7, 7, grade]));
+    expect([...(await model.predict(probe))]).toEqual(near([1, 1, 7, 7, grade], 6));
   }
 });
 
@@ -64,7 +65,7 @@ test.each([1e-6, 1e6, 1e30])("regression is the same for targets of size %d", as
     const model = await regressionTrees({ rounds: 5 }).fit({ ...lists, targets: lists.targets.map((y) => y * scale) });
     return [...(await model.predict(lists))].map((score) => score / scale);
   };
-  expect(await fit(size)).toEqual(closeTo(await fit(1), 5));
+  expect(await fit(size)).toEqual(near(await fit(1), 5));
 });
 
 const planted = (seed: number, lists = 60) => plantedLists({ seed, lists, signal: ([a, b]) => a + 0.5 * Math.abs(b) });

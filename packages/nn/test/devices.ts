@@ -1,11 +1,11 @@
 import { execFileSync } from "node:child_process";
-import { mkdirSync, mkdtempSync, readdirSync, rmSync, symlinkSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { mkdirSync, readdirSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import type { Device } from "@rankfolio/nn";
 import koffi from "koffi";
 import { afterAll } from "vitest";
+import { temporaryFolder } from "../../../test/support/folders.js";
 
 /** With RANKFOLIO_DEVICES set, as bench/gpu/run.ts does, those devices are tested on the machine's own card. */
 const real = process.env.RANKFOLIO_DEVICES?.split(",") as Device[] | undefined;
@@ -23,19 +23,12 @@ export function cudaToolkit() {
   return { lib: join(prefix, "targets", target, "lib"), include: join(prefix, "targets", target, "include") };
 }
 
-/** A folder that goes when the test file ends. */
-export function temporaryFolder() {
-  const folder = mkdtempSync(join(tmpdir(), "rankfolio-cuda-"));
-  afterAll(() => rmSync(folder, { recursive: true }));
-  return folder;
-}
-
 const loaded: unknown[] = [];
 
 /** Builds mock-card.cc and points CUDA_PATH at it. The compiler is the real NVRTC. */
 export function mockCard() {
   const { lib, include } = cudaToolkit();
-  const folder = temporaryFolder();
+  const folder = temporaryFolder(afterAll);
   const fileOf = (name: string) => fileURLToPath(new URL(`mock-card/${name}`, import.meta.url));
   const driver = join(folder, "lib", "libcuda.so.1");
   mkdirSync(join(folder, "lib"));

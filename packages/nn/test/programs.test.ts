@@ -1,12 +1,12 @@
+import { mean } from "@rankfolio/core";
 import * as nn from "@rankfolio/nn";
 import { describe, expect, test } from "vitest";
+import { near } from "../../../test/support/near.js";
 import { encoderInputs, encoderStep, randomInputs, runSteps } from "./cases.js";
 
 const { tf } = nn;
 const once = async (compute: nn.ProgramDefinition["compute"], options: nn.ExecutorOptions = {}) =>
   (await runSteps({ inputs: {}, compute }, 1, options)).results[0];
-const near = (...values: number[]) => values.map((value) => expect.closeTo(value, 5));
-const mean = (values: Float32Array) => values.reduce((sum, value) => sum + value, 0) / values.length;
 
 describe("updates", () => {
   test("Adam follows the published recurrence", async () => {
@@ -47,8 +47,10 @@ describe("updates", () => {
       },
       1,
     );
-    expect([...results[0]["b/w"]]).toEqual(near(3));
-    expect(["a", "b", "frozen", "target"].map((name) => weights[`${name}/w`].values[0])).toEqual(near(1.5, 2, 2, 1.95));
+    expect([...results[0]["b/w"]]).toEqual(near([3], 5));
+    expect(["a", "b", "frozen", "target"].map((name) => weights[`${name}/w`].values[0])).toEqual(
+      near([1.5, 2, 2, 1.95], 5),
+    );
   });
 
   test("no gradient passes stopGradient", async () => {
@@ -97,8 +99,8 @@ describe("layers", () => {
       normed: nn.layerNorm(scope, tf.tensor2d([[1, 2, 6]])),
       positions: nn.addPositions(tf.zeros([1, 2, 4])),
     }));
-    expect([...normed]).toEqual(near(-0.925819, -0.46291, 1.388729));
-    expect([...positions]).toEqual(near(0, 1, 0, 1, Math.sin(1), Math.cos(1), Math.sin(0.01), Math.cos(0.01)));
+    expect([...normed]).toEqual(near([-0.925819, -0.46291, 1.388729], 5));
+    expect([...positions]).toEqual(near([0, 1, 0, 1, Math.sin(1), Math.cos(1), Math.sin(0.01), Math.cos(0.01)], 5));
   });
 
   test("attention with identity projections is softmax(QKᵀ/√d)V for each head, without the masked token", async () => {
@@ -119,8 +121,8 @@ describe("layers", () => {
       { weights },
     );
     const logistic = (x: number) => 1 / (1 + Math.exp(-x));
-    expect([...one]).toEqual(near(logistic(-Math.SQRT1_2), 2 * logistic(Math.SQRT1_2)));
-    expect([...two]).toEqual(near(logistic(1), 2 * logistic(2)));
+    expect([...one]).toEqual(near([logistic(-Math.SQRT1_2), 2 * logistic(Math.SQRT1_2)], 5));
+    expect([...two]).toEqual(near([logistic(1), 2 * logistic(2)], 5));
   });
 
   test("dropout and normal noise have their stated laws, and differ between draws and seeds", async () => {

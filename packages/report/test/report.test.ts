@@ -1,5 +1,4 @@
-import { existsSync, mkdtempSync, readFileSync, rmSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { mapCells, mapRows, type Panel, sliceRows } from "@rankfolio/data";
 import { maxDrawdown, totalReturn } from "@rankfolio/metrics";
@@ -7,13 +6,14 @@ import { type Audit, audit } from "@rankfolio/research";
 import { parseHTML } from "linkedom";
 import Papa from "papaparse";
 import { afterAll, beforeAll, expect, test } from "vitest";
+import { temporaryFolder } from "../../../test/support/folders.js";
 import { table } from "../../../test/support/panels.js";
 import { contentsOf } from "../src/contents.js";
-import { auditText, renderReport } from "../src/index.js";
+import { auditText, formatFigure, renderReport } from "../src/index.js";
 import { writeReport } from "../src/node.js";
 import { awkwardAudit, awkwardOptions, close, FORMULA, MARKUP } from "./support.js";
 
-const folder = mkdtempSync(join(tmpdir(), "rankfolio-report-"));
+const folder = temporaryFolder(afterAll);
 const read = (name: string) => readFileSync(join(folder, name), "utf8");
 const csv = (name: string) =>
   Papa.parse<Record<string, string>>(read(name), { header: true, skipEmptyLines: true }).data;
@@ -23,7 +23,6 @@ beforeAll(async () => {
   result = await awkwardAudit();
   await writeReport(folder, result, awkwardOptions);
 });
-afterAll(() => rmSync(folder, { recursive: true }));
 
 test("the page opens with the verdict, holds every chart, and keeps names as text", () => {
   const { document } = parseHTML(read("report.html"));
@@ -134,4 +133,8 @@ test("a later report removes the figures that no longer apply", async () => {
   expect(existsSync(join(other, "figures/attention.csv"))).toBe(true);
   await writeReport(other, result);
   expect(existsSync(join(other, "figures/attention.csv"))).toBe(false);
+});
+
+test("a figure that rounds to zero has no sign", () => {
+  expect([-0.004, -0.006, NaN].map((value) => formatFigure(value, 2))).toEqual(["0.00", "-0.01", "n/a"]);
 });

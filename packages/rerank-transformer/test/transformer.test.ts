@@ -3,7 +3,8 @@ import { lambdaMart, ridge } from "@rankfolio/ltr";
 import { reranked, transformerRanker } from "@rankfolio/rerank-transformer";
 import { expect, test } from "vitest";
 import { plantedLists } from "../../../test/support/lists.js";
-import { closeTo, rankIcOf } from "../../ltr/test/support.js";
+import { near } from "../../../test/support/near.js";
+import { rankIcOf } from "../../ltr/test/support.js";
 
 /** x1 is good or bad as the list's mean of x2 is high or low, which no single item shows well. */
 function contextual(seed: number, lists: number, size = 1) {
@@ -38,7 +39,12 @@ test("the default re-rankers follow the seed, report progress and can be aborted
   const first = await run(7, { onProgress: ({ fraction }) => fractions.push(fraction) });
   expect(await run(8)).not.toEqual(first);
   expect(await run(7)).toEqual(first);
-  expect(fractions).toEqual(closeTo(fractions.toSorted((a, b) => a - b)));
+  expect(fractions).toEqual(
+    near(
+      fractions.toSorted((a, b) => a - b),
+      6,
+    ),
+  );
   expect(fractions.at(-1)).toBe(1);
   const controller = new AbortController();
   const onProgress = ({ stage }) => stage.startsWith("long") && controller.abort(new Error("enough"));
@@ -50,7 +56,7 @@ test("neither padding nor other lists reach a list's scores", async () => {
   const lists = uneven(1, 30, [1, 9]);
   const [tight, padded] = [await ranker.fit(lists), await ranker.fit(lists, { validation: uneven(2, 1, [30, 30]) })];
   expect(padded.history.map(({ train }) => train)).toEqual(
-    closeTo(
+    near(
       tight.history.map(({ train }) => train),
       3,
     ),

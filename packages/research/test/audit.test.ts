@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
 import { runBuyAndHold, runWeights, topBottom } from "@rankfolio/backtest";
-import { createRandom, type Lists } from "@rankfolio/core";
+import { createRandom, type Lists, mean } from "@rankfolio/core";
 import {
   dollarPrices,
   fillForward,
@@ -25,7 +25,6 @@ import { audit, findLookAhead, findStalePrices, shuffleImportance, walkForward }
 const market = syntheticMarket({ seed: 1, assets: 8, days: 700, signalStrength: 0.4 });
 const prices = market.close;
 const trading = { costBps: 2 };
-const meanOf = (values: Float64Array) => values.reduce((total, value) => total + value, 0) / values.length;
 
 /** Ranks by the sum of momentum and one more feature. */
 const pipelineWith = (feature: (prices: Panel) => Panel) => (data: Panel) => {
@@ -39,11 +38,8 @@ const bySeries = (transform: (series: Float64Array, row: number) => number) => (
 
 describe("look-ahead", () => {
   test.each<[string, (prices: Panel) => Panel]>([
-    [
-      "a centred window",
-      bySeries((series, row) => meanOf(series.subarray(Math.max(0, row - 2), row + 3)) / series[row]),
-    ],
-    ["a full-sample scaler", bySeries((series, row) => series[row] / meanOf(series))],
+    ["a centred window", bySeries((series, row) => mean(series.subarray(Math.max(0, row - 2), row + 3)) / series[row])],
+    ["a full-sample scaler", bySeries((series, row) => series[row] / mean(series))],
     ["division by the all-time peak", bySeries((series, row) => series[row] / Math.max(...series))],
     ["a label used as a feature", (data) => gradedLabels(data).targets],
     ["a leak a millionth in size", bySeries((series, row) => 1 + 1e-6 * Math.tanh((series[row + 1] ?? 0) / 50))],
@@ -67,7 +63,7 @@ describe("look-ahead", () => {
   /** Its one weight is the mean product of the feature and the target. */
   const learner = {
     async fit({ features, targets }: Lists & { targets: Float64Array }) {
-      const weight = meanOf(targets.map((target, item) => target * features[item]));
+      const weight = mean(targets.map((target, item) => target * features[item]));
       return { predict: async (lists: Lists) => lists.features.map((value) => weight * value) };
     },
   };

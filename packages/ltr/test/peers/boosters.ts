@@ -1,6 +1,5 @@
-import { execFileSync } from "node:child_process";
-import { fileURLToPath } from "node:url";
 import type { LabelledLists, Lists } from "@rankfolio/core";
+import { askPython } from "../../../../test/support/python.js";
 
 export type Peer = "lightgbm" | "lightgbm-regressor" | "xgboost";
 
@@ -30,18 +29,10 @@ function plainTable(lists: LabelledLists) {
 
 /** Runs the real libraries on one thread. */
 export function runPeers(jobs: PeerJob[]): PeerAnswer[] {
-  const python = process.env.RANKFOLIO_PYTHON;
-  if (!python) throw new Error("Set RANKFOLIO_PYTHON to a Python that has lightgbm, xgboost and scikit-learn.");
   const plainJobs = jobs.map((job) => ({
     ...job,
     ...("train" in job && { train: plainTable(job.train) }),
     predict: featureRows(job.predict),
   }));
-  const output = execFileSync(python, [fileURLToPath(new URL("boosters.py", import.meta.url))], {
-    input: JSON.stringify(plainJobs),
-    env: { ...process.env, OMP_NUM_THREADS: "1" },
-    encoding: "utf8",
-    maxBuffer: Infinity,
-  });
-  return JSON.parse(output);
+  return askPython(new URL("boosters.py", import.meta.url), "lightgbm, xgboost and scikit-learn", plainJobs);
 }
