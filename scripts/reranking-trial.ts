@@ -1,5 +1,6 @@
 // Does re-ranking help? Tunes the re-rankers once on rows before the test, then compares paired seeds.
 // Usage: tsx scripts/reranking-trial.ts RATES_PER_USD.csv
+import { mean } from "rankfolio/core";
 import { readPrices } from "rankfolio/data/node";
 import { toLabelledLists } from "rankfolio/features";
 import { compareSharpe, type Interval, meanInterval, ndcg, sharpe } from "rankfolio/metrics";
@@ -53,8 +54,6 @@ function dailyNdcg({ study: { labels } }: RankResult, { scores }: RankRun): numb
     ndcg(features.subarray(offsets[list], offsets[list + 1]), grades.subarray(offsets[list], offsets[list + 1])),
   );
 }
-
-const mean = (values: readonly number[]): number => values.reduce((total, value) => total + value, 0) / values.length;
 
 function row(name: string, before: number[], after: number[], overDays: Interval, digits: number): string[] {
   const changes = after.map((value, seed) => value - before[seed]);
