@@ -100,10 +100,33 @@ test("carry is the rate less the dollar's, and lapses a year after the last rate
   const rates = { times: ["2010-01-04"], symbols: ["aud", "USD"], values: Float64Array.of(5, 1) };
   const { market, notes } = prepareMarket(data, { quote: "per-usd", rates });
   expect([0, 1, 12 * 999].map((cell) => market.carry?.values[cell])).toEqual([0.04, 0, 0]);
-  expect(notes.join(" ")).toMatch(/No interest rate for BRL.*carry is 0 after 2011-01-05/);
+  expect(notes.join(" ")).toMatch(/No interest rate for BRL.*for USD on 737 rows from 2011-01-06/);
+});
+
+test("a note names a rate that starts late", () => {
+  const rates = mapRows(interestRates(data), (values, row) => (row === 0 ? values.with(1, NaN) : values));
+  expect(prepareMarket(data, { quote: "per-usd", rates }).notes).toEqual([
+    `Carry is 0 where a rate is missing: BRL (100 rows from 2010-01-04 to ${data.times[99]}).`,
+  ]);
+});
+
+test("a note says when there are too few assets to fill each side", async () => {
+  const { notes } = await rank({ models: ["baz"] }, selectSymbols(data, data.symbols.slice(0, 5)));
+  expect(notes).toEqual(["With 5 assets, each side holds 2, not 3."]);
+});
+
+test("cost-aware takes a delisting together with interest rates", async () => {
+  const ended = mapRows(data, (values, row) => (row > 800 ? values.with(0, NaN) : values));
+  const delistings = [{ symbol: "AUD", time: data.times[800], finalReturn: -0.1 }];
+  const { strategies } = await rank({ models: ["cost-aware"], rates: interestRates(data), delistings }, ended);
+  expect(strategies["cost-aware"]?.tradable.sharpe).toBeGreaterThan(2.5);
 });
 
 test.each<[RankOptions, string]>([
+  [
+    { models: ["carry"], rates: sliceRows(interestRates(data), { start: 0, end: 6 }) },
+    "no asset has any on 2012-12-06",
+  ],
   [{ quote: undefined }, "Set quote to per-usd"],
   [{ models: ["lstm"] }, "lstm"],
   [{ models: ["carry"] }, "needs interest rates"],

@@ -66,6 +66,7 @@ test("goes on past the stored history, whatever the scale, case and order of the
 test("a long file that starts after the stored history warms up by itself", async () => {
   const long = trendingRates(3600);
   const fromStart = await signalOf("ridge", long);
+  expect(fromStart.notes).toEqual([expect.stringContaining("would have refitted it")]);
   expect((await signalOf("ridge", rows(2000, 3599, long))).weights).toEqual(closeTo(fromStart.weights));
   await expect(signalOf("ridge", rows(2500, 3599, long))).rejects.toThrow("too short to warm up");
 });
@@ -80,9 +81,14 @@ test("reads the fresh file, not the stored history", async () => {
 
 test.each<[string, Panel, string]>([
   ["a short file", rows(1800, 1900), "too short to warm up"],
-  ["a day that the model learned from", rows(0, 1500), "the model learned from rows up to"],
+  ["a day that the model learned from", rows(0, 1500), "before the model's first decision"],
   ["the opposite quote", mapCells(data, (rate) => 1 / rate), "which way it is quoted"],
   ["another market", trendingRates(2000, { seed: 5 }), "not the prices that the model learned from"],
+  [
+    "one symbol with the opposite quote",
+    mapRows(data, (values) => values.with(4, 1 / values[4])),
+    "monthly returns of EUR (-1.00)",
+  ],
   ["weekly bars", filterRows(data, (_, time) => new Date(time).getUTCDay() === 5), "bars a year"],
   ["a missing symbol", selectSymbols(data, data.symbols.slice(1)), "lacks 1 of the model's 12 symbols: AUD"],
 ])("refuses %s", async (_, fresh, message) => {
@@ -95,4 +101,53 @@ test("an excluded symbol is not held, and a model that ranks by carry needs rate
   expect(Object.keys(weights)).toHaveLength(6);
   expect(weights).not.toHaveProperty(held);
   await expect(signalOf("carry", data, { rates: undefined })).rejects.toThrow("Give interest rates");
+});
+
+test("refuses a misspelt exclusion, and rates that have lapsed", async () => {
+  await expect(signalOf("baz", data, { exclude: ["EURO"] })).rejects.toThrow("Cannot exclude EURO");
+  await expect(signalOf("carry", data, { rates: rows(0, 10, rates) })).rejects.toThrow(
+    `no asset has any on ${data.times[1999]}`,
+  );
+});
+
+test("a short file of rates is enough, and the stored rates' dates get no note", async () => {
+  const short = await signalOf("cost-aware", data, { rates: rows(19, 19, rates) });
+  expect(short).toEqual(await signalOf("cost-aware", data));
+  expect(short.notes).toEqual([]);
+});
+
+test("names the symbols whose last price is filled in, or too old to rank", async () => {
+  const holed = mapRows(data, (values, row) =>
+    values.map((rate, column) => ((column === 0 && row === 1999) || (column === 1 && row > 1990) ? NaN : rate)),
+  );
+  expect((await signalOf("baz", holed)).notes).toEqual([
+    expect.stringContaining(`No price on ${data.times[1999]} for AUD:`),
+    expect.stringMatching(/^Not ranked on .*: BRL\.$/),
+  ]);
+});
+
+test("an excluded symbol keeps its dollar price, so that a holding of it can be sold", async () => {
+  const { prices } = await signalOf("baz", data, { exclude: ["aud"] });
+  expect(prices.AUD).toBe(1 / rowOf(data, 1999)[0]);
+});
+
+test("a file of survivors gives the backtest's positions", async () => {
+  const [gone] = Object.keys(heldOn(stored.strategies.baz?.runs[0].published.weights, 1870));
+  const ended = mapRows(data, (values, row) => (row > 1870 ? values.with(data.symbols.indexOf(gone), NaN) : values));
+  const result = await rankCurrencies(ended, { ...options, models: ["baz"], to: data.times[1900] });
+  const survivors = selectSymbols(
+    rows(1500, 1899),
+    data.symbols.filter((symbol) => symbol !== gone),
+  );
+  const { weights } = await rankingSignal(rankingRecord(result, "baz"), survivors);
+  expect(weights).toEqual(heldOn(result.strategies.baz?.runs[0].published.weights, 1899));
+});
+
+test("a delisting follows its symbol into another letter case", async () => {
+  const ended = mapRows(data, (values, row) => (row > 1997 ? values.with(0, NaN) : values));
+  const fresh = { ...ended, symbols: data.symbols.map((symbol) => symbol.toLowerCase()) };
+  const { notes } = await signalOf("baz", fresh, {
+    delistings: [{ symbol: "aud", time: data.times[1997], finalReturn: 0 }],
+  });
+  expect(notes).toEqual([expect.stringMatching(/^Not ranked on .*: AUD\.$/)]);
 });

@@ -1,6 +1,6 @@
 import { deriveSeed, type Ranker, subtask } from "@rankfolio/core";
 import { DAY_MS, epochMs, mapRows, type Panel, rowOf } from "@rankfolio/data";
-import { gradedLabels, predictPanel } from "@rankfolio/features";
+import { gradedLabels, predictPanel, settleDelistings } from "@rankfolio/features";
 import { ensemble, type WalkForwardResult, walkForward } from "@rankfolio/research";
 import type { RankMarket } from "./market.js";
 import { type Recipe, rankerFor } from "./recipes.js";
@@ -65,10 +65,11 @@ async function bestHalfLife(
 }
 
 /** Prices with the interest that a holder has earned so far. */
-function withCarry({ prices, carry }: RankMarket): Panel {
+function withCarry({ prices, carry, delistings }: RankMarket): Panel {
   if (!carry) return prices;
   const growth = new Float64Array(prices.symbols.length).fill(1);
-  return mapRows(prices, (values, row) => {
+  // A price that was filled in after a delisting would grow, and pass for a new listing.
+  return mapRows(settleDelistings(prices, delistings).prices, (values, row) => {
     if (row === 0) return values;
     const years = (epochMs(prices.times[row]) - epochMs(prices.times[row - 1])) / DAY_MS / 360;
     rowOf(carry, row - 1).forEach((rate, column) => {

@@ -3,15 +3,15 @@ import {
   dollarPrices,
   fillForward,
   isCurrencyCode,
-  mapRows,
   type Panel,
   periodsPerYear,
   type Quote,
-  rowOf,
   selectSymbols,
   tradingDays,
 } from "@rankfolio/data";
-import { alignAsOf, type Delisting } from "@rankfolio/features";
+import type { Delisting } from "@rankfolio/features";
+import { carryOver } from "./carry.js";
+import { isSameSymbol, listed } from "./symbols.js";
 
 export interface MarketOptions {
   /** Which way exchange rates are quoted. Required when the symbols are currency codes; leave it out for prices. */
@@ -43,8 +43,6 @@ export class MissingQuoteError extends RangeError {
   }
 }
 
-const RATE_LIFE_DAYS = 366;
-
 /** Picks the assets and trading days. The notes say what was left out. */
 export function prepareMarket(data: Panel, options: MarketOptions = {}): { market: RankMarket; notes: string[] } {
   const { quote, rates } = options;
@@ -55,14 +53,17 @@ export function prepareMarket(data: Panel, options: MarketOptions = {}): { marke
   if (filled.times.length < 2) throw new RangeError("Too little history: fewer than two rows have prices to rank.");
   const prices = quote ? dollarPrices(filled, quote) : filled;
   const delistings = options.delistings?.filter(({ symbol }) => prices.symbols.includes(symbol));
-  const carry = rates && carryOver(prices, rates, notes);
-  return { market: { prices, carry, delistings, periodsPerYear: periodsPerYear(prices.times) }, notes };
+  const carry = rates && carryOver(prices, rates);
+  return {
+    market: { prices, carry: carry?.carry, delistings, periodsPerYear: periodsPerYear(prices.times) },
+    notes: [...notes, ...(carry?.notes ?? [])],
+  };
 }
 
 /** Sorted, so that the order of a file's columns cannot change a result. */
 function chooseSymbols(data: Panel, { exclude = [], quote }: MarketOptions, notes: string[]): string[] {
   const unknown = exclude.filter((name) => !data.symbols.some((symbol) => isSameSymbol(symbol, name)));
-  if (unknown.length > 0) throw new RangeError(`Cannot exclude ${unknown.join(", ")}: the data has no such symbol.`);
+  if (unknown.length > 0) throw new RangeError(`Cannot exclude ${listed(unknown)}: the data has no such symbol.`);
   const symbols = data.symbols.toSorted().filter((symbol) => {
     if (exclude.some((name) => isSameSymbol(symbol, name))) return false;
     const reason =
@@ -73,33 +74,4 @@ function chooseSymbols(data: Panel, { exclude = [], quote }: MarketOptions, note
   });
   if (symbols.length > 1) return symbols;
   throw new RangeError(`Ranking needs at least two assets with prices, and the data has ${symbols.length}.`);
-}
-
-function carryOver(prices: Panel, rates: Panel, notes: string[]): Panel {
-  const nameIn = (symbol: string): string | undefined => rates.symbols.find((name) => isSameSymbol(name, symbol));
-  const dollar = nameIn("USD");
-  if (!dollar) throw new RangeError("The interest rates need a USD column: carry is each rate less the dollar's.");
-  const names = prices.symbols.map(nameIn);
-  if (!names.some(Boolean)) throw new RangeError("The interest rates name none of the symbols that are ranked.");
-  const without = prices.symbols.filter((_, column) => !names[column]);
-  if (without.length > 0) notes.push(`No interest rate for ${without.join(", ")}: their carry is 0.`);
-
-  const known = alignAsOf({ times: prices.times, symbols: rates.symbols }, rates, {
-    maxAgeDays: RATE_LIFE_DAYS,
-    sameDay: true,
-  });
-  const columns = names.map((name) => rates.symbols.indexOf(name ?? ""));
-  const dollarRates = columnOf(known, dollar);
-  if (dollarRates.every(Number.isNaN)) throw new RangeError("The interest rates cover none of the prices' dates.");
-  const lastKnown = dollarRates.findLastIndex(Number.isFinite);
-  if (lastKnown < prices.times.length - 1) {
-    notes.push(`The interest rates end on ${rates.times.at(-1)}: carry is 0 after ${prices.times[lastKnown]}.`);
-  }
-  return mapRows(prices, (_, row) =>
-    columns.map((column) => (rowOf(known, row)[column] - dollarRates[row]) / 100 || 0),
-  );
-}
-
-export function isSameSymbol(a: string, b: string): boolean {
-  return a.toUpperCase() === b.toUpperCase();
 }

@@ -40,6 +40,8 @@ export async function rankCurrencies(data: Panel, options: RankOptions = {}): Pr
   const settings = rankSettings(options);
   const { market, notes } = prepareMarket(data, options);
   const study = planStudy(market, settings, options);
+  const assets = market.prices.symbols.length;
+  if (2 * settings.k > assets) notes.push(`With ${assets} assets, each side holds ${assets >> 1}, not ${settings.k}.`);
   const engine = await engineName(study);
   const strategies: Partial<Record<RankModelId, RankedStrategy>> = {};
   const skipped: Partial<Record<RankModelId, string>> = {};

@@ -4,6 +4,7 @@ import { firstRankableRow, gradedLabels } from "@rankfolio/features";
 import type { ExecutionOptions } from "@rankfolio/nn";
 import { type Runner, testRows } from "@rankfolio/research";
 import { type SeedOptions, seedsOf } from "../seeds.js";
+import { requireCarry } from "./carry.js";
 import { RANK_MODELS, type RankModelId } from "./catalog.js";
 import { rankInputs } from "./inputs.js";
 import type { MarketOptions, RankMarket } from "./market.js";
@@ -50,7 +51,8 @@ export function rankSettings(options: RankOptions): RankSettings {
   const models = options.models ?? RANK_MODELS.filter((id) => id !== "carry" || rates);
   if (models.length === 0) throw new RangeError(`Name at least one model of ${RANK_MODELS.join(", ")}.`);
   for (const id of models) requireChoice("Each model", id, RANK_MODELS);
-  if (models.includes("carry") && !rates) throw new RangeError("The model carry needs interest rates. Give rates.");
+  if (models.includes("carry") && !rates)
+    throw new RangeError('The model carry needs interest rates. Give them with "rates".');
   return {
     models: [...new Set(models)] as RankModelId[],
     preset: { ...base, trials },
@@ -61,7 +63,8 @@ export function rankSettings(options: RankOptions): RankSettings {
   };
 }
 
-export function planStudy(market: RankMarket, { preset, k, costBps }: RankSettings, options: RankOptions): Study {
+export function planStudy(market: RankMarket, settings: RankSettings, options: RankOptions): Study {
+  const { models, preset, k, costBps } = settings;
   const inputs = rankInputs(market);
   const { prices, volatility, delistings } = inputs;
   const { times } = prices;
@@ -75,6 +78,8 @@ export function planStudy(market: RankMarket, { preset, k, costBps }: RankSettin
       `The test from ${from} has too few rows: trading a bar late needs at least 3 and a later price.`,
     );
   }
+  if (inputs.carry && models.includes("carry"))
+    requireCarry("carry", inputs.carry, rows, ", test other dates, or leave that model out");
   const labels = gradedLabels(prices, { volatility, delistings });
   return {
     inputs,

@@ -1,29 +1,33 @@
-import { DAY_MS, epochMs, type Panel, rowOf, rowsIn, sliceRows } from "@rankfolio/data";
+import { addYears, DAY_MS, epochMs, type Panel, rowOf, rowsIn, sliceRows } from "@rankfolio/data";
 import { firstRankableRow, predictPanel } from "@rankfolio/features";
 import { restoreRanker } from "../restore.js";
 import type { Signal } from "../signal.js";
+import { requireCarry } from "./carry.js";
 import { freshMarket } from "./fresh-market.js";
 import { rankInputs } from "./inputs.js";
 import type { MarketOptions, RankMarket } from "./market.js";
 import { joinRows, layered, spliced } from "./splice.js";
 import type { RankingRecord } from "./stored.js";
+import { listed } from "./symbols.js";
 import { tradeScores } from "./trading.js";
 
 /** The features start at a symbol's 314th price. */
 const FEATURE_ROWS = 314;
 /** With no stored history before them, the slowest averages need about six years to forget where they began. */
 const UNAIDED_ROWS = 1500;
+/** How long the backtest trades one model. */
+const BLOCK_YEARS = 5;
 
 /**
  * The positions that a stored strategy takes on the last row of `data`: the backtest's decision on that row, sized
  * with what is known then. `quote` defaults to that of the data that the model learned from.
  */
 export async function rankingSignal(record: RankingRecord, data: Panel, options: MarketOptions = {}): Promise<Signal> {
-  const { market: fresh, notes } = freshMarket(record, data, options);
+  const { market: fresh, otherPrices, notes } = freshMarket(record, data, options);
   const rowCount = fresh.prices.times.length;
   const time = fresh.prices.times[rowCount - 1];
   if (time < record.liveFrom) {
-    throw new RangeError(`The data ends on ${time}, but the model learned from rows up to ${record.liveFrom}.`);
+    throw new RangeError(`The data ends on ${time}, before the model's first decision, on ${record.liveFrom}.`);
   }
   const joined = spliced(record.history, fresh);
   if (rowCount < (joined ? FEATURE_ROWS : UNAIDED_ROWS)) {
@@ -33,8 +37,9 @@ export async function rankingSignal(record: RankingRecord, data: Panel, options:
     );
   }
   const market = joined ?? { ...fresh, periodsPerYear: record.history.periodsPerYear };
-  const features = rankInputs(market).features(record.features);
   const { times, symbols } = market.prices;
+  if (market.carry) requireCarry(record.id, market.carry, { start: times.length - 1, end: times.length });
+  const features = rankInputs(market).features(record.features);
   const live = rowsIn(times, { from: record.liveFrom });
   const latest = await predictPanel(restoreRanker(record.model), features, { rows: live });
   if (rowOf(latest, times.length - 1).every(Number.isNaN)) {
@@ -56,10 +61,18 @@ export async function rankingSignal(record: RankingRecord, data: Panel, options:
     return Object.fromEntries(symbols.flatMap((symbol, at) => (keep(values[at]) ? [[symbol, values[at]]] : [])));
   };
   if (time !== data.times.at(-1)) notes.push(`The rows after ${time} are not trading days, or have too few prices.`);
+  const ranked = onLastRow(latest, Number.isFinite);
+  const living = Object.keys(onLastRow(record.history.prices, Number.isFinite));
+  const dropped = living.filter((symbol) => !Object.hasOwn(ranked, symbol));
+  if (dropped.length > 0)
+    notes.push(`Not ranked on ${time}, being excluded, new or without a price: ${listed(dropped)}.`);
+  if (record.features.startsWith("winsorized") && time >= addYears(record.liveFrom, BLOCK_YEARS)) {
+    notes.push(`The model learned from rows before ${record.liveFrom}. The backtest would have refitted it by now.`);
+  }
   return {
     time,
     weights: onLastRow(weights, (weight) => weight !== 0),
-    prices: onLastRow(market.prices, Number.isFinite),
+    prices: { ...otherPrices, ...onLastRow(market.prices, Number.isFinite) },
     costBps: record.rules.costBps,
     notes,
   };
