@@ -15,5 +15,10 @@ const program = new Command("rankfolio")
   .addCommand(convertCommand())
   .addCommand(workerCommand());
 
+let flags: string[] = [];
+program.hook("preSubcommand", (_, { options }) => {
+  flags = options.flatMap(({ long }) => long ?? []);
+});
+
 process.stdout.on("error", exitWith);
-await program.parseAsync().catch(exitWith);
+await program.parseAsync().catch((error) => exitWith(error, flags));

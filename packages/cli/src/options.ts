@@ -1,6 +1,7 @@
 import type { ReadOptions } from "@rankfolio/data";
 import { DEVICES, type Device } from "@rankfolio/nn";
 import { type Command, InvalidArgumentError, Option } from "commander";
+import { checkOutFolder } from "./out-folder.js";
 
 /** The flags of `addRunOptions`. */
 export interface RunFlags {
@@ -46,7 +47,11 @@ export function addRunOptions(command: Command, models: readonly string[]): Comm
     .addOption(new Option("--device <name>", "where networks train (default: cpu)").choices(DEVICES))
     .option("--audit-refit", "train the models again in the audit's reruns, which is slow")
     .option("--out <dir>", "write the report, the figures, the journal and the models here")
-    .option("--json", "print JSON in place of tables");
+    .option("--json", "print JSON in place of tables")
+    .hook("preAction", async () => {
+      const { out } = command.opts<RunFlags>();
+      if (out !== undefined) await checkOutFolder(out);
+    });
 }
 
 /** The flags of `ReadOptions`, which settle what a data file leaves open. */

@@ -1,7 +1,9 @@
 import { basename } from "node:path";
+import type { ModelRecord } from "@rankfolio/core";
 import { auditText, type ReportOptions } from "@rankfolio/report";
 import type { Audit } from "@rankfolio/research";
 import type { RunFlags } from "./options.js";
+import { saveModels } from "./out-folder.js";
 import { print, printJson, printNotes, printTables } from "./print.js";
 
 /** A finished run, as both commands present it. */
@@ -15,6 +17,8 @@ export interface Outcome extends Required<Pick<ReportOptions, "title" | "protoco
   readonly details: Readonly<Record<string, unknown>> & { readonly settings: object };
   /** Text that follows the two tables. */
   readonly appendix?: string;
+  /** What `--out` saves, by the name of its folder. */
+  readonly models?: () => Record<string, ModelRecord>;
   /** Called only for a report. */
   readonly diagnostics: () => ReportOptions["diagnostics"] | Promise<ReportOptions["diagnostics"]>;
 }
@@ -40,13 +44,16 @@ export async function present(flags: RunFlags, outcome: Outcome): Promise<void> 
   if (flags.out === undefined) return;
 
   const { writeReport } = await import("@rankfolio/report/node");
+  // The slow steps come first, so that Ctrl-C leaves the earlier models beside their own report.
+  const diagnostics = await outcome.diagnostics();
+  if (outcome.models) await saveModels(flags.out, outcome.models());
   const path = await writeReport(flags.out, audit, {
     title,
     protocols,
     performance,
     notes: [`${headline}.`, ...outcome.notes],
     settings: { flags: recordedFlags(flags), period: details.period, engine: details.engine, ...details.settings },
-    diagnostics: await outcome.diagnostics(),
+    diagnostics,
   });
   printNotes([`Wrote ${path}.`]);
 }

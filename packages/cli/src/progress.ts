@@ -9,6 +9,8 @@ export async function withProgress<T>(work: (task: TaskOptions) => Promise<T>): 
     noTTYOutput: true,
     notTTYSchedule: LOG_INTERVAL_MS,
     clearOnComplete: true,
+    // Otherwise the bar turns the terminal's wrapping off, and Ctrl-C leaves it so.
+    linewrap: true,
     // The bar's own estimate follows the last few updates, and so swings with every change of model.
     format: (options, { progress, startTime }, { stage }) => {
       const seconds = ((Date.now() - startTime) / 1000) * (1 / progress - 1);

@@ -1,4 +1,4 @@
-import { writeFile } from "node:fs/promises";
+import { readdir, readFile, writeFile } from "node:fs/promises";
 import { formatPanel, mapRows, sliceRows } from "@rankfolio/data";
 import { rankCurrencies } from "@rankfolio/strategies";
 import { expect, test } from "vitest";
@@ -8,12 +8,12 @@ import { rankfolio, scratch } from "./run.js";
 const data = trendingRates(900);
 const study = ["--quote", "per-usd", "--from", "2012-07-01"];
 
-test("rank prints both tables for the embedded rates, on the native engine", async () => {
+test("rank prints both tables and the audit's for the embedded rates, on the native engine", async () => {
   const { code, stdout, stderr } = await rankfolio("rank", "--models", "Baz, 1mr");
   expect(code).toBe(0);
   expect(stderr).toContain("Federal Reserve");
   expect(stdout).toMatch(/19 assets, 2006-01-03 to .*onnxruntime-node/);
-  expect(stdout.match(/^(baz|1mr) +-?\d/gm)).toHaveLength(4);
+  expect(stdout.match(/^(baz|1mr) +-?\d/gm)).toHaveLength(6);
   expect(stdout).not.toContain("NaN");
 });
 
@@ -42,6 +42,24 @@ test("rank --json is the library's result, and signal gives the saved model's po
   expect((await rankfolio(...daily, "--holdings", path("held.csv"))).stderr).toContain("Give --cash");
 });
 
+test("a second run moves the first one's other models aside", async () => {
+  const path = await scratch();
+  await writeFile(path("rates.csv"), formatPanel(data));
+  const flags = ["--data", path("rates.csv"), ...study, "--workers", "0", "--out", path("out")];
+  await rankfolio("rank", ...flags, "--models", "baz,1mr");
+  await writeFile(path("out", "models", "notes.txt"), "mine");
+  expect((await rankfolio("rank", ...flags, "--models", "baz")).stderr).toContain("did not train them: 1mr.");
+  expect((await readdir(path("out", "models"))).sort()).toEqual(["baz", "notes.txt"]);
+  expect(await readdir(path("out", "earlier-models", "1mr"))).toContain("model.json");
+});
+
+test("the report overwrites no file that it did not write", async () => {
+  const path = await scratch();
+  await writeFile(path("weights.csv"), "mine");
+  expect((await rankfolio("rank", "--models", "baz", "--out", path())).stderr).toContain("would overwrite weights.csv");
+  expect(await readFile(path("weights.csv"), "utf8")).toBe("mine");
+});
+
 test("convert prints what was read, and names the flag that settles a doubt", async () => {
   const path = await scratch();
   await writeFile(path("x.csv"), "Date;Open;High;Low;Close;Volume\n01/02/2024;10;12;9;11,5;500\n");
@@ -57,6 +75,13 @@ test.each([
   [["--models", "lstm"], "lstm"],
   [["--cost-bps", "two"], "must be a number"],
   [["--quote", "in-usd"], "quoted per-usd"],
+  [["--top", "0"], "--top must be a whole number"],
+  [["--cost-bps", "-1"], "--cost-bps must be a number"],
+  [["--from", "2012-13-01"], "--from must be a real date"],
+  [["--to", "2003-01-01"], "an earlier start with --from"],
+  [["--models", "carry"], "with --rates"],
+  [["--out", "FILE"], "--out must be a folder"],
+  [["--out", ""], "--out must be a folder"],
 ])("rank %j fails with one message", async (flags, message) => {
   const path = await scratch();
   await writeFile(path("rates.csv"), formatPanel(data));

@@ -1,6 +1,5 @@
-import { basename, join } from "node:path";
+import { basename } from "node:path";
 import { subtask } from "@rankfolio/core";
-import { saveRecord } from "@rankfolio/core/node";
 import { H10_CREDIT, type Period } from "@rankfolio/data";
 import {
   auditRanking,
@@ -42,11 +41,6 @@ async function rank(flags: RankFlags): Promise<void> {
   const result = await withRunner(flags, (task) => rankCurrencies(prices, { ...options, ...task }));
   const { strategies, skipped, notes, settings, engine } = result;
   printNotes([...notes, ...Object.entries(skipped).map(([id, reason]) => `Skipped ${id}: ${reason}`)]);
-  if (flags.out) {
-    for (const id of settings.models.filter((model) => model in strategies)) {
-      await saveRecord(join(flags.out, "models", id), rankingRecord(result, id));
-    }
-  }
 
   const period = testedPeriod(result);
   const { seeds, costBps } = settings;
@@ -63,6 +57,8 @@ async function rank(flags: RankFlags): Promise<void> {
     audit: await withProgress((task) => auditRanking(result, prices, { ...options, ...subtask(task, 0, 1, "audit") })),
     notes: [sourceNote(flags), ...notes],
     details: { skipped, notes, period, settings, engine },
+    models: () =>
+      Object.fromEntries(settings.models.filter((id) => id in strategies).map((id) => [id, rankingRecord(result, id)])),
     diagnostics: () => rankingDiagnostics(result),
   });
 }

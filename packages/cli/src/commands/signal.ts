@@ -27,7 +27,7 @@ export function signalCommand(): Command {
     .requiredOption("--data <file|bis>", "prices up to the latest bar")
     .addOption(new Option("--quote <way>", "default: as when the model was trained").choices(["per-usd", "in-usd"]))
     .option("--rates <file|bis>", "interest rates, for a model that ranks by carry")
-    .option("--exclude <A,B>", "symbols that have stopped trading", parseList)
+    .option("--exclude <A,B>", "symbols not to hold, such as those that have stopped trading", parseList)
     .option("--holdings <file>", "what you hold, as symbol,quantity; needs --cash")
     .option("--cash <n>", "your cash, the proceeds of short sales included; prints orders", parseNumber)
     .option("--lot-size <n>", "positions are multiples of this; 0 allows fractions (default: 1)", parseNumber)
@@ -79,10 +79,11 @@ async function decide(flags: SignalFlags, account: Account | undefined): Promise
   return stockFormerSignal(record as TraderRecord, bars, { account });
 }
 
-async function accountOf({ holdings, cash, decimal, encoding }: SignalFlags): Promise<Account | undefined> {
-  if (cash === undefined && holdings) {
+async function accountOf({ holdings, cash, lotSize, decimal, encoding }: SignalFlags): Promise<Account | undefined> {
+  if (cash === undefined && holdings !== undefined) {
     throw new RangeError("Orders depend on your cash as well as your holdings. Give --cash, even if it is 0.");
   }
+  if (cash === undefined && lotSize !== undefined) throw new RangeError("--lot-size sizes orders, which need --cash.");
   if (cash === undefined) return undefined;
-  return { cash, holdings: holdings ? await readHoldings(holdings, { decimal, encoding }) : {} };
+  return { cash, holdings: holdings !== undefined ? await readHoldings(holdings, { decimal, encoding }) : {} };
 }
