@@ -71,7 +71,8 @@ export function attend(
 
 /** Cuts the channels into one group for each head, and gives each group a two-layer network. */
 export function feedForward(scope: Scope, x: Tensor, settings: TransformerSettings): Tensor {
-  const groups = tf.split(x, settings.feedForward === "shared" ? 1 : settings.heads, -1);
+  // TensorFlow.js cannot differentiate a split into one part.
+  const groups = settings.feedForward === "shared" || settings.heads === 1 ? [x] : tf.split(x, settings.heads, -1);
   const results = groups.map((group, head) => {
     const hidden = hiddenLayers(scope.at(head).at("expand"), group, [settings.feedForwardWidth], settings.dropout);
     return dense(scope.at(head).at("contract"), hidden, widthOf(group));

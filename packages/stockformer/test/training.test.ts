@@ -180,7 +180,12 @@ test("a forecast branch finds a planted trend in assets that it has never seen",
     splits: { train: { start: 0, end: 260 }, validation: { start: 260, end: 300 } },
   });
   const longer = { ...schedule, epochs: 3, maxBatchesPerEpoch: undefined };
-  const branch = await pretrainForecast(training, { transformer, schedule: longer, horizonBars: 1, rankWeight: 1 });
+  const branch = await pretrainForecast(training, {
+    transformer: { ...transformer, heads: 1 },
+    schedule: longer,
+    horizonBars: 1,
+    rankWeight: 1,
+  });
   const fresh = market(2, 40);
   const forecasts = await forecast(branch, fresh, { rows: { start: 299, end: 300 } });
   expect(rankIc(rowOf(forecasts, 299), rowOf(fresh.expectedReturns, 299))).toBeGreaterThan(0.7);

@@ -123,6 +123,13 @@ test("the paper's policy trades whole shares, at most 100 an order", async () =>
   expect(trades.filter(({ shares }) => !Number.isInteger(shares) || Math.abs(shares) > 100)).toEqual([]);
 });
 
+test("every ablation trains, and gives an agent of its own", async () => {
+  const { strategies } = await runStockFormer(bars, { ...options, ablations: true });
+  expect(Object.keys(strategies)).toEqual(["buy-and-hold", "stockformer", ...Object.keys(STOCKFORMER_ABLATIONS)]);
+  expect(new Set(Object.values(strategies).map(({ tradable }) => tradable.totalReturn)).size).toBe(11);
+  expect(strategies.stockformer?.tradable).toEqual(result.strategies.stockformer?.tradable);
+});
+
 test("ablations pretrain again only the branches that they change", () => {
   const names = planStages(stockFormerSettings(bars, { ...options, ablations: true }), 4).stages.map(
     ({ name }) => name,

@@ -41,9 +41,10 @@ export type Gaussian = Tensors<"mean" | "variance">;
 const FLOOR = 1e-6;
 
 export function checkFactorVae({ width, recentBars, portfolios, factors, schedule }: FactorVaeSettings): void {
-  for (const [name, count] of Object.entries({ width, recentBars, portfolios, factors })) {
+  for (const [name, count] of Object.entries({ width, portfolios, factors })) {
     requireInteger(`factorVae.${name}`, count, 1);
   }
+  requireInteger("factorVae.recentBars", recentBars, 2);
   checkSchedule("factorVae", schedule);
 }
 
