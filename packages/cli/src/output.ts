@@ -18,7 +18,7 @@ export interface Outcome extends Required<Pick<ReportOptions, "title" | "protoco
   /** Text that follows the two tables. */
   readonly appendix?: string;
   /** What `--out` saves, by the name of its folder. */
-  readonly models?: () => Record<string, ModelRecord>;
+  readonly models: () => Record<string, ModelRecord>;
   /** Called only for a report. */
   readonly diagnostics: () => ReportOptions["diagnostics"] | Promise<ReportOptions["diagnostics"]>;
 }
@@ -46,7 +46,7 @@ export async function present(flags: RunFlags, outcome: Outcome): Promise<void> 
   const { writeReport } = await import("@rankfolio/report/node");
   // The slow steps come first, so that Ctrl-C leaves the earlier models beside their own report.
   const diagnostics = await outcome.diagnostics();
-  if (outcome.models) await saveModels(flags.out, outcome.models());
+  await saveModels(flags.out, outcome.models());
   const path = await writeReport(flags.out, audit, {
     title,
     protocols,

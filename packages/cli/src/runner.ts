@@ -9,13 +9,14 @@ import { withProgress } from "./progress.js";
 
 /** Runs long work with a progress line, and with its trials where the flags say. */
 export async function withRunner<T>(
-  { workers, device = "cpu", out }: RunFlags,
+  { workers, redis, device = "cpu", out }: RunFlags,
   work: (task: TaskOptions & { readonly runner: Runner }) => Promise<T>,
 ): Promise<T> {
   const runner = await openRunner({
     modules: [strategyModules()],
     // Each thread would hold its own share of a card's memory.
-    workers: workers ?? (device === "cpu" ? undefined : 1),
+    workers: workers ?? (device === "cpu" || redis ? undefined : 1),
+    redis,
     journal: out && join(out, "journal"),
     checkpointFolder: out && join(out, "checkpoints"),
   });

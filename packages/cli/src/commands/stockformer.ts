@@ -1,7 +1,6 @@
-import { basename, join } from "node:path";
+import { basename } from "node:path";
 import { type Performance, summarizeBacktest } from "@rankfolio/backtest";
-import { subtask } from "@rankfolio/core";
-import { saveRecord } from "@rankfolio/core/node";
+import { type ModelRecord, subtask } from "@rankfolio/core";
 import { type Bars, type ReadOptions, syntheticMarket } from "@rankfolio/data";
 import { readBars } from "@rankfolio/data/node";
 import { formatFigure, textTable } from "@rankfolio/report";
@@ -55,7 +54,6 @@ async function stockFormer(flags: StockFormerFlags): Promise<void> {
     printNotes([`From the start, this takes roughly ${hours.toFixed(1)} hours here. ${resuming}`]);
   }
   const result = await withRunner(flags, (task) => runStockFormer(bars, { ...flags, ...task }));
-  if (out !== undefined) await saveModels(join(out, "models"), result);
 
   const { strategies, settings, engine } = result;
   const { seeds, terms, splits } = settings;
@@ -80,6 +78,7 @@ async function stockFormer(flags: StockFormerFlags): Promise<void> {
     notes: [flags.data === undefined ? `Data: ${SYNTHETIC}` : `Data: ${basename(flags.data)}.`],
     details: { bySeed, period, settings, engine },
     diagnostics: () => stockFormerDiagnostics(result),
+    models: () => modelsByName(result),
   });
 }
 
@@ -94,12 +93,11 @@ async function loadBars(flags: StockFormerFlags): Promise<Bars> {
 }
 
 /** The first seed takes the plain name, so that no model is picked by its test. */
-async function saveModels(folder: string, { strategies }: StockFormerResult): Promise<void> {
-  for (const [id, { runs }] of Object.entries(strategies)) {
-    for (const [index, { record, seed }] of runs.entries()) {
-      if (record) await saveRecord(join(folder, index === 0 ? id : `${id}-seed-${seed}`), record);
-    }
-  }
+function modelsByName({ strategies }: StockFormerResult): Record<string, ModelRecord> {
+  const named = Object.entries(strategies).flatMap(([id, { runs }]) =>
+    runs.flatMap(({ record, seed }, index) => (record ? [[index === 0 ? id : `${id}-seed-${seed}`, record]] : [])),
+  );
+  return Object.fromEntries(named);
 }
 
 /** The tradable figures of each run, and how well its forecasts ranked. */

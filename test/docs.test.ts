@@ -1,0 +1,63 @@
+import { execFile } from "node:child_process";
+import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { promisify } from "node:util";
+import ts from "typescript";
+import { expect, test } from "vitest";
+
+const pages = [
+  "README.md",
+  "CONTRIBUTING.md",
+  "CHANGELOG.md",
+  ...readdirSync("docs").map((name) => `docs/${name}`),
+  ...readdirSync("packages").map((name) => `packages/${name}/README.md`),
+].filter((page) => page.endsWith(".md"));
+const tsx = (...args: string[]) => promisify(execFile)(process.execPath, ["node_modules/tsx/dist/cli.mjs", ...args]);
+
+test("every snippet type-checks", () => {
+  const folder = ".turbo/snippets";
+  rmSync(folder, { recursive: true, force: true });
+  mkdirSync(folder, { recursive: true });
+  const files = pages.flatMap((page) =>
+    [...readFileSync(page, "utf8").matchAll(/^```ts\n(.*?)^```/gms)].map(([, code], index) => {
+      const file = join(folder, `${page.replaceAll("/", "-")}-${index + 1}.ts`);
+      writeFileSync(file, `${code}\nexport {};\n`);
+      return file;
+    }),
+  );
+  const { config } = ts.readConfigFile("tsconfig.json", ts.sys.readFile);
+  const { options } = ts.parseJsonConfigFileContent(config, ts.sys, process.cwd());
+  const program = ts.createProgram(files, {
+    ...options,
+    declaration: false,
+    noUnusedLocals: false,
+    noUnusedParameters: false,
+  });
+  const problems = files.flatMap((file) => {
+    const source = program.getSourceFile(file);
+    return [...program.getSyntacticDiagnostics(source), ...program.getSemanticDiagnostics(source)].map(
+      ({ messageText }) => `${file}: ${ts.flattenDiagnosticMessageText(messageText, "\n")}`,
+    );
+  });
+  expect(files.length).toBeGreaterThan(20);
+  expect(problems).toEqual([]);
+});
+
+test("every link between pages leads somewhere", () => {
+  const broken = pages.flatMap((page) =>
+    [...readFileSync(page, "utf8").matchAll(/\]\((?!https?:|#)([^)#\s]+)/g)]
+      .map(([, target]) => join(dirname(page), target))
+      .filter((target) => !existsSync(target)),
+  );
+  expect(broken).toEqual([]);
+});
+
+test("the API reference matches the source", async () => {
+  await expect(tsx("scripts/api-reference.ts", "--check")).resolves.toBeDefined();
+});
+
+test.each(readdirSync("examples").filter((name) => name.endsWith(".ts")))("examples/%s runs", async (name) => {
+  const { stdout } = await tsx(`examples/${name}`);
+  expect(stdout).toMatch(/\d/);
+  expect(stdout).not.toMatch(/NaN|undefined/);
+});

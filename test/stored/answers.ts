@@ -1,0 +1,21 @@
+import type { Lists, ModelRecord } from "@rankfolio/core";
+import type { Bars, Panel } from "@rankfolio/data";
+import { TRADER_KINDS, type TraderRecord, trader } from "@rankfolio/stockformer";
+import { type RankingRecord, rankingSignal, restoreRanker } from "@rankfolio/strategies";
+
+/** Stored beside the models: what they were asked when they were saved, and what they answered. */
+export interface Questions extends ModelRecord {
+  readonly lists: Lists;
+  readonly bars: Bars;
+  readonly prices: Panel;
+  readonly rates: Panel;
+  readonly answers: Record<string, Record<string, number>>;
+}
+
+export async function answerOf(record: ModelRecord, { lists, bars, prices, rates }: Omit<Questions, "answers">) {
+  if (record.kind === "ranking") return (await rankingSignal(record as RankingRecord, prices, { rates })).weights;
+  if (TRADER_KINDS.some((kind) => kind === record.kind)) {
+    return (await trader(record as TraderRecord).nextWeights(bars)).weights;
+  }
+  return Object.fromEntries((await restoreRanker(record).predict(lists)).entries());
+}

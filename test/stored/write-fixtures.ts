@@ -1,0 +1,65 @@
+// Saves a model of each kind, and a journal, under fixtures/NAME. Run it once for each new format version.
+// Usage: npm run setup && tsx test/stored/write-fixtures.ts NAME
+import { execFileSync } from "node:child_process";
+import { mkdirSync, readdirSync, renameSync, rmSync } from "node:fs";
+import { join } from "node:path";
+import { type ModelRecord, recordOf } from "@rankfolio/core";
+import { saveRecord } from "@rankfolio/core/node";
+import { selectSymbols, syntheticMarket } from "@rankfolio/data";
+import { byFeature, lambdaMart, listNet, mlp, randomRanker, ridge } from "@rankfolio/ltr";
+import { reranked, transformerRanker } from "@rankfolio/rerank-transformer";
+import { ensemble } from "@rankfolio/research";
+import { TRADER_KINDS } from "@rankfolio/stockformer";
+import { rankCurrencies, rankingRecord, runStockFormer } from "@rankfolio/strategies";
+import { interestRates, trendingRates } from "../../packages/strategies/test/market.js";
+import { tinyPreset } from "../../packages/strategies/test/stockformer-support.js";
+import { plantedLists } from "../support/lists.js";
+import { answerOf, type Questions } from "./answers.js";
+
+const folder = join("test/stored/fixtures", process.argv[2]);
+mkdirSync("test/stored/fixtures", { recursive: true });
+mkdirSync(folder);
+
+const listsOf = (seed: number, lists: number) =>
+  plantedLists({ seed, lists, lengths: [8, 10], signal: (item) => item[0] });
+const small = { hiddenUnits: [4], maxEpochs: 2 };
+const end = transformerRanker({ inputWidth: 4, maxEpochs: 2 });
+const rankers = [
+  byFeature("x0"),
+  randomRanker({ seed: 3 }),
+  ridge(),
+  lambdaMart({ rounds: 3 }),
+  mlp(small),
+  listNet(small),
+  end,
+  reranked(ridge(), { long: end, short: end, endLength: 3 }),
+  ensemble([ridge(), byFeature("x1")]),
+];
+const records: ModelRecord[] = [];
+for (const ranker of rankers) records.push(recordOf(await ranker.fit(listsOf(1, 60))));
+
+const prices = selectSymbols(trendingRates(520), ["AUD", "CHF", "EUR", "JPY"]);
+const rates = interestRates(prices);
+const period = { from: prices.times[470], to: prices.times[500] };
+const study = await rankCurrencies(prices, { ...period, quote: "per-usd", rates, k: 1, models: ["cost-aware"] });
+records.push(rankingRecord(study, "cost-aware"));
+
+const bars = syntheticMarket({ seed: 1, assets: 4, days: 165 });
+const { times } = bars.close;
+const traded = await runStockFormer(bars, { preset: tinyPreset, validateFrom: times[120], testFrom: times[145] });
+for (const kind of TRADER_KINDS) records.push(traded.strategies[kind].runs[0].record as ModelRecord);
+
+const { open, high, low, close, volume } = bars;
+const questions = { kind: "questions", lists: listsOf(2, 2), bars: { open, high, low, close, volume }, prices, rates };
+const answers: Questions["answers"] = {};
+for (const record of records) {
+  await saveRecord(join(folder, "models", record.kind), record);
+  answers[record.kind] = await answerOf(record, questions);
+}
+await saveRecord(join(folder, "questions"), { ...questions, answers } as Questions);
+
+const out = join(folder, "out");
+execFileSync(process.execPath, ["dist/cli.js", "rank", "--models", "ridge", "--from", "2023-01-01", "--out", out]);
+renameSync(join(out, "journal"), join(folder, "journal"));
+rmSync(out, { recursive: true });
+console.log(readdirSync(join(folder, "models")).join(" "));
