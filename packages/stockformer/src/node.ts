@@ -1,8 +1,7 @@
-import { createHash } from "node:crypto";
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { pack } from "@rankfolio/core";
-import { loadRecord, saveRecord } from "@rankfolio/core/node";
+import { hashPacked, loadRecord, saveRecord } from "@rankfolio/core/node";
 import type { Checkpoints } from "./training.js";
 
 interface Stored {
@@ -13,9 +12,7 @@ interface Stored {
 /** Keeps each stage in a folder named after a hash of its recipe, so other bars, settings or seeds never resume it. */
 export function checkpointFolder(folder: string): Checkpoints {
   function folderOf(name: string, recipe: object): string {
-    const { json, arrays } = pack(recipe);
-    const hash = createHash("sha256").update(JSON.stringify(json)).update(arrays).digest("hex");
-    return join(folder, `${name}-${hash.slice(0, 16)}`);
+    return join(folder, `${name}-${hashPacked(pack(recipe)).slice(0, 16)}`);
   }
   return {
     async load(name, recipe) {

@@ -2,12 +2,13 @@ import { type backtest, meanPerformance, type Performance, summarizeBacktest } f
 import { DivergenceError } from "@rankfolio/core";
 import type { Panel } from "@rankfolio/data";
 import { engineName } from "@rankfolio/nn";
+import type { Protocol } from "@rankfolio/research";
 import type { RankModelId } from "./catalog.js";
 import { prepareMarket } from "./market.js";
 import { scoreAll } from "./score-all.js";
 import { planStudy, type RankOptions, type RankSettings, rankSettings } from "./settings.js";
 import type { Scored, Study } from "./study.js";
-import { type Protocol, tradeScores } from "./trading.js";
+import { tradeScores } from "./trading.js";
 
 /** One strategy with one seed: its scores, its models, and its backtest under each protocol. */
 export interface RankRun extends Scored, Readonly<Record<Protocol, ReturnType<typeof backtest>>> {

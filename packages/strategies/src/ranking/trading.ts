@@ -6,6 +6,7 @@ import {
   topBottom,
 } from "@rankfolio/backtest";
 import { type Panel, type Period, rowsIn } from "@rankfolio/data";
+import type { Protocol } from "@rankfolio/research";
 import type { RankMarket } from "./market.js";
 
 /** From this time on, ranks are smoothed with this half-life; 0 is no smoothing. */
@@ -22,12 +23,12 @@ export interface TradingRules extends Period {
   readonly smoothing?: readonly Smoothing[];
 }
 
-/** "published" is the paper's: at the price that gave the signal, free, spot only. "tradable" is a bar late, with costs and carry. */
-export type Protocol = "published" | "tradable";
-
 const ANNUAL_VOLATILITY = 0.15;
 
-/** Long the best and short the worst, with each asset and then the whole book scaled to 15% volatility. */
+/**
+ * Long the best and short the worst, with each asset and then the whole book scaled to 15% volatility.
+ * "published" trades at the price that gave the signal, free, spot only. "tradable" is a bar late, with costs and carry.
+ */
 export function tradeScores(
   market: RankMarket,
   scores: Panel,
