@@ -11,6 +11,8 @@ export default defineConfig({
     ],
   },
   test: {
+    // The default leaves one core idle, which on a small machine is half of them.
+    maxWorkers: "100%",
     testTimeout: 300_000,
     hookTimeout: 300_000,
     projects: [
