@@ -3,11 +3,12 @@ import { readBars } from "@rankfolio/data/node";
 import { expect, test } from "vitest";
 import { fileOf, fixture } from "./support.js";
 
-// Each of these bytes is part of a length, and sends a decoder into a loop that takes seconds to cut off.
+// Each of these bytes is part of a length, and sends a decoder into a loop that takes seconds to end or to cut off.
 test.each([
+  ["lz4.feather", 5234, 1],
   ["lz4.feather", 5234, 201],
   ["days-zstd.parquet", 3573, 118],
 ])("%s with a wrong byte at %i is refused", async (name, position, byte) => {
   const path = fileOf(readFileSync(fixture(`columnar/${name}`)).with(position, byte));
-  await expect(readBars(path)).rejects.toThrow(/damaged.*decoding did not end/);
+  await expect(readBars(path)).rejects.toThrow("data is damaged");
 });

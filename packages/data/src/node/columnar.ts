@@ -89,7 +89,7 @@ function arrowColumns(path: string, bytes: Uint8Array): Column[] {
     },
   });
   const codecs = [
-    [CompressionType.LZ4_FRAME, codec(lz4.decompress)],
+    [CompressionType.LZ4_FRAME, codec(unlz4)],
     [CompressionType.ZSTD, codec((packed, size) => unzstd(packed, new Uint8Array(size)))],
   ] as const;
   // The registry is shared with whatever else in the program reads Arrow.
@@ -108,6 +108,14 @@ function arrowColumns(path: string, bytes: Uint8Array): Column[] {
   } finally {
     for (const [index, [type]] of codecs.entries()) setCompressionCodec(type, previous[index] as never);
   }
+}
+
+/** The decoder writes on past the end of its output without a word, so a wrong length shows only in its count. */
+function unlz4(packed: Uint8Array, size: number): Uint8Array {
+  const plain = new Uint8Array(size);
+  const written = lz4.decompressFrame(packed, plain);
+  if (written !== size) throw new Error(`a buffer of ${size} bytes unpacks to ${written}`);
+  return plain;
 }
 
 /** The decoders trust the lengths in a file, and one wrong byte can keep them looping. A sound file needs far less. */
