@@ -25,30 +25,38 @@ const SETTINGS: LambdaMartOptions = {
 const PEERS = { LightGBM: "fit_lightgbm", XGBoost: "fit_xgboost" };
 const PROBE_ITEMS = 3000;
 
-/** Times a fit, from raw features to scores for a few held-out lists, on one thread and on every core. */
-export async function raceLambdaMart(python: string, size: Size, turns: number): Promise<Timing[]> {
+/**
+ * Times a fit, from raw features to scores for a few held-out lists, on one thread and on every core.
+ * The answers are compared after `checkedRounds`, since a whole fit of a large table takes the peers minutes.
+ */
+export async function raceLambdaMart(
+  python: string,
+  size: Size,
+  { turns, checkedRounds }: { readonly turns: number; readonly checkedRounds: number },
+): Promise<Timing[]> {
   const train = benchmarkLists(size, 1);
   const probe = benchmarkLists({ ...size, lists: PROBE_ITEMS / size.length }, 2);
   const timings: Timing[] = [];
   for (const threads of new Set([1, availableParallelism()])) {
     const settings = { ...SETTINGS, threads };
     // A new view of the features, or the fit would be read off the one before.
-    const ours = async (): Promise<Float64Array> =>
-      (await lambdaMart(settings).fit({ ...train, features: train.features.subarray() })).predict(probe);
+    const ours = async (options: LambdaMartOptions): Promise<Float64Array> =>
+      (await lambdaMart(options).fit({ ...train, features: train.features.subarray() })).predict(probe);
     await withPeer({ python, script: new URL("lambdamart.py", import.meta.url), threads }, async (peer) => {
       const { features, grades, offsets } = train;
       await peer.call("load", { features, grades, offsets, probe: probe.features });
       const timing = await race({
         name: `LambdaMART ${grades.length.toLocaleString("en")} × ${size.width}, ${threads} thread${threads > 1 ? "s" : ""}`,
         turns,
-        ours,
+        ours: () => ours(settings),
         peers: Object.fromEntries(
           Object.entries(PEERS).map(([name, fit]) => [name, () => peer.time(fit, { settings })]),
         ),
         async check() {
-          const scores = await ours();
+          const checked = { ...settings, rounds: checkedRounds };
+          const scores = await ours(checked);
           for (const [name, fit] of Object.entries(PEERS))
-            requireAlike(name, scores, await peer.call(fit, { settings }), probe);
+            requireAlike(name, scores, await peer.call(fit, { settings: checked }), probe);
         },
       });
       timings.push(timing);
