@@ -8,7 +8,7 @@ import {
   type RankingNetwork,
   squaredErrorLoss,
 } from "@rankfolio/ltr";
-import { dense, differentiate, maskedMean, tf, withExecutor } from "@rankfolio/nn";
+import { dense, differentiate, encoderLayer, maskedMean, tf, withExecutor } from "@rankfolio/nn";
 import { expect, test } from "vitest";
 import { plantedLists } from "../../../test/support/lists.js";
 import { near } from "../../../test/support/near.js";
@@ -61,6 +61,36 @@ test.each([
     ],
   );
   expect(result).toEqual(near([...expected, 0, 0], 5));
+});
+
+test("a list that is all padding leaves attention's loss and gradients those of the other list alone", async () => {
+  const step = (mask: number[]) =>
+    withExecutor({ seed: 1 }, async (executor) => {
+      const shape = [mask.length / 2, 2];
+      const program = await executor.compile({
+        inputs: { features: [...shape, 4], grades: shape, mask: shape },
+        compute(scope, { features, grades, mask }) {
+          const { loss, gradients } = differentiate(scope, () => {
+            const items = encoderLayer(scope.at("encoder"), features, {
+              heads: 2,
+              feedForwardWidth: 4,
+              dropout: 0,
+              mask,
+            });
+            const scores = tf.reshape(dense(scope.at("output"), items, 1), shape);
+            return { loss: tf.sum(listNetLoss(scores, { grades, targets: grades, mask })) };
+          });
+          return { loss, ...gradients };
+        },
+      });
+      const features = Float32Array.from({ length: 4 * mask.length }, (_, cell) => Math.sin(cell));
+      const grades = Float32Array.from(mask, (_, item) => Number(item === 0));
+      const outputs = await program.run({ features, grades, mask: Float32Array.from(mask) }, 0);
+      return Object.values(outputs).flatMap((values) => [...values]);
+    });
+  const alone = await step([1, 1]);
+  expect(alone.every(Number.isFinite)).toBe(true);
+  expect(await step([1, 1, 0, 0])).toEqual(near(alone, 5));
 });
 
 const planted = (seed: number, lists: number, lengths?: [number, number]) =>

@@ -1,4 +1,5 @@
-import { DivergenceError, selectLists } from "@rankfolio/core";
+import { DivergenceError, type ModelRecord, pack, recordOf, restoreWith, selectLists, unpack } from "@rankfolio/core";
+import { rankerRestorers } from "@rankfolio/ltr";
 import { type LambdaMartOptions, lambdaMart, regressionTrees, type TreeNode } from "@rankfolio/ltr/trees";
 import { meanNdcg } from "@rankfolio/metrics";
 import { describe, expect, test } from "vitest";
@@ -122,6 +123,8 @@ describe("early stopping", () => {
       if (rounds === kept) expect(stopped.trees).toEqual(model.trees);
     }
     expect(qualities.indexOf(Math.max(...qualities)) + 1).toBe(kept);
+    const reloaded = restoreWith(rankerRestorers, unpack(pack(recordOf(stopped))) as ModelRecord);
+    expect(quality(await reloaded.predict(validation))).toBe(qualities[kept - 1]);
   });
 
   test("needs validation lists that can be judged", async () => {
