@@ -16,7 +16,14 @@ export {
   type TopBottomOptions,
   topBottom,
 } from "./ranked-weights.js";
-export { type Account, type Order, type RebalanceOptions, rebalanceOrders, weightsOf } from "./rebalance.js";
+export {
+  type Account,
+  type Order,
+  type RebalanceOptions,
+  rebalanceOrders,
+  valueOfAccount,
+  weightsOf,
+} from "./rebalance.js";
 export {
   type RunOptions,
   runBuyAndHold,

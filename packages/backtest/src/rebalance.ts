@@ -61,6 +61,11 @@ export function weightsOf(account: Account, prices: BySymbol): Record<string, nu
   return Object.fromEntries([...held].map(([symbol, units]) => [symbol, (units * prices[symbol]) / capital]));
 }
 
+/** The cash plus the holdings at these prices. */
+export function valueOfAccount(account: Account, prices: BySymbol): number {
+  return valued(account, prices).capital;
+}
+
 function valued({ holdings, cash }: Account, prices: BySymbol): { held: Map<string, number>; capital: number } {
   requireNumber("cash", cash, -Infinity);
   const held = priced(holdings, prices);

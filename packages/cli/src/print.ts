@@ -1,7 +1,7 @@
 import type { Performance } from "@rankfolio/backtest";
 import { performanceTable } from "@rankfolio/report";
+import { PROTOCOLS, type Protocol } from "@rankfolio/research";
 
-type Protocol = "published" | "tradable";
 type Strategies = Readonly<Record<string, Readonly<Record<Protocol, Performance>>>>;
 
 export function print(text: string): void {
@@ -15,7 +15,7 @@ export function printNotes(notes: readonly string[]): void {
 
 /** One table for each protocol, under its title. */
 export function printTables(strategies: Strategies, titles: Readonly<Record<Protocol, string>>): void {
-  for (const protocol of ["published", "tradable"] as const) {
+  for (const protocol of PROTOCOLS) {
     const rows = Object.entries(strategies).map(([id, strategy]) => [id, strategy[protocol]]);
     print(`\n${titles[protocol]}\n${performanceTable(Object.fromEntries(rows))}`);
   }

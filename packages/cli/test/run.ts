@@ -1,9 +1,8 @@
 import { execFile } from "node:child_process";
-import { mkdtemp, rm } from "node:fs/promises";
-import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { onTestFinished } from "vitest";
+import { temporaryFolder } from "../../../test/support/folders.js";
 
 const COMMAND = fileURLToPath(new URL("../../../dist/cli.js", import.meta.url));
 
@@ -18,7 +17,6 @@ export function rankfolio(...args: string[]) {
 
 /** A function from a name to its path in a folder that lasts as long as the test. */
 export async function scratch() {
-  const folder = await mkdtemp(join(tmpdir(), "rankfolio-"));
-  onTestFinished(() => rm(folder, { recursive: true }));
+  const folder = temporaryFolder(onTestFinished);
   return (...names: string[]) => join(folder, ...names);
 }

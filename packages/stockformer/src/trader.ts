@@ -1,5 +1,5 @@
 import { impliedWeights, runPolicy, runWeights, type TradingOptions, type TradingResult } from "@rankfolio/backtest";
-import { ModelError, type RowRange, requireNumber, type TaskOptions } from "@rankfolio/core";
+import { ModelError, type RowRange, requireNumber, sum, type TaskOptions } from "@rankfolio/core";
 import type { Bars } from "@rankfolio/data";
 import type { ExecutionOptions } from "@rankfolio/nn";
 import { decideAsAgent, type StockFormerRecord } from "./agent/stockformer.js";
@@ -114,13 +114,13 @@ function holdingsOf(symbols: readonly string[], given: Readonly<Record<string, n
     requireNumber(`The holding of ${symbol}, a fraction of the account,`, fraction, 0, 1);
     holdings[symbols.indexOf(symbol)] = fraction;
   }
-  const total = holdings.reduce((sum, fraction) => sum + fraction, 0);
+  const total = sum(holdings);
   if (total <= 1 + ROUNDING) return holdings;
   throw new RangeError(`The holdings are fractions of the account and add up to at most 1, not ${total}.`);
 }
 
 function cashBeside(weights: Float64Array): number {
-  return Math.max(0, 1 - weights.reduce((sum, weight) => sum + weight, 0));
+  return Math.max(0, 1 - sum(weights));
 }
 
 async function decide<Result>(

@@ -1,6 +1,3 @@
-import { mkdtemp, rm } from "node:fs/promises";
-import { tmpdir } from "node:os";
-import { join } from "node:path";
 import { loadRecord, saveRecord } from "@rankfolio/core/node";
 import { filterRows, mapCells, mapRows, type Panel, rowOf, selectSymbols, sliceRows } from "@rankfolio/data";
 import {
@@ -13,6 +10,7 @@ import {
   rankingSignal,
 } from "@rankfolio/strategies";
 import { beforeAll, expect, onTestFinished, test } from "vitest";
+import { temporaryFolder } from "../../../test/support/folders.js";
 import { interestRates, tinyPreset, trendingRates } from "./market.js";
 
 // The second block of the test starts on row 1826, and the models are stored on row 1900.
@@ -38,8 +36,7 @@ const signalOf = (id: RankModelId, fresh: Panel, more = {}) =>
   rankingSignal(rankingRecord(stored, id), fresh, { rates, ...more });
 
 test.each(RANK_MODELS)("a saved %s gives the backtest's positions from a short fresh file", async (id) => {
-  const folder = await mkdtemp(join(tmpdir(), "model-"));
-  onTestFinished(() => rm(folder, { recursive: true }));
+  const folder = temporaryFolder(onTestFinished);
   await saveRecord(folder, rankingRecord(stored, id));
   const record = await loadRecord<RankingRecord>(folder, "ranking");
   const run = stored.strategies[id]?.runs[0];

@@ -1,5 +1,3 @@
-import { mkdtempSync, rmSync } from "node:fs";
-import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { loadRecord, saveRecord } from "@rankfolio/core/node";
 import { type Bars, rowOf, sliceRows, syntheticMarket } from "@rankfolio/data";
@@ -16,6 +14,7 @@ import {
 } from "@rankfolio/strategies";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { editBars, mapBars } from "../../../test/support/bars.js";
+import { temporaryFolder } from "../../../test/support/folders.js";
 import { planStages } from "../src/stockformer/stages.js";
 import { tinyPreset } from "./stockformer-support.js";
 
@@ -28,14 +27,13 @@ const { times, symbols } = bars.close;
 const options: StockFormerOptions = { preset: tinyPreset, validateFrom: times[120], testFrom: times[TEST_START] };
 const rows = { start: TEST_START, end: DAYS };
 const until = (data: Bars, end: number) => mapBars(data, (panel) => sliceRows(panel, { start: 0, end }));
-const folder = mkdtempSync(join(tmpdir(), "stockformer-"));
+const folder = temporaryFolder(afterAll);
 
 let result: StockFormerResult;
 const runOf = (id: string, from = result) => from.strategies[id].runs[0];
 beforeAll(async () => {
   result = await runStockFormer(bars, options);
 });
-afterAll(() => rmSync(folder, { recursive: true }));
 
 test("other bars in the test period leave every model, and every trade up to the change, identical", async () => {
   const changeRow = TEST_START + 2;

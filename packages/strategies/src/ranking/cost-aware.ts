@@ -1,4 +1,4 @@
-import { deriveSeed, type Ranker, subtask } from "@rankfolio/core";
+import { deriveSeed, type Ranker, subtask, sum } from "@rankfolio/core";
 import { DAY_MS, epochMs, mapRows, type Panel, rowOf } from "@rankfolio/data";
 import { gradedLabels, predictPanel, settleDelistings } from "@rankfolio/features";
 import { ensemble, type WalkForwardResult, walkForward } from "@rankfolio/research";
@@ -56,10 +56,9 @@ async function bestHalfLife(
 ): Promise<number> {
   const scores = await predictPanel(model, inputs.features(FEATURES), { rows: validation });
   const [from, to] = [validation.start, validation.end - 1].map((row) => scores.times[row]);
+  // Every candidate is scaled to the same volatility, so the sum of returns ranks them as Sharpe ratios would.
   const gains = HALF_LIVES.map((halfLifeBars) =>
-    tradeScores(inputs, scores, { ...rules, from, to, smoothing: [{ from, halfLifeBars }] }, "tradable")
-      // Every candidate is scaled to the same volatility, so the sum of returns ranks them as Sharpe ratios would.
-      .returns.reduce((total, gain) => total + gain, 0),
+    sum(tradeScores(inputs, scores, { ...rules, from, to, smoothing: [{ from, halfLifeBars }] }, "tradable").returns),
   );
   return HALF_LIVES[gains.lastIndexOf(Math.max(...gains))];
 }

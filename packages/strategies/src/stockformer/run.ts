@@ -2,7 +2,7 @@ import { meanPerformance, type Performance, summarizeBacktest } from "@rankfolio
 import type { TaskOptions } from "@rankfolio/core";
 import type { Bars } from "@rankfolio/data";
 import { engineName } from "@rankfolio/nn";
-import { concurrently, localRunner, type Runner } from "@rankfolio/research";
+import { concurrently, localRunner, type Protocol, type Runner } from "@rankfolio/research";
 import { measureSpeed } from "@rankfolio/stockformer";
 import type { SeedResult, SeedTask, StockFormerRun } from "./run-seed.js";
 import { seedTrial } from "./seed-trial.js";
@@ -60,7 +60,7 @@ export async function estimateStockFormerSeconds(bars: Bars, choices: StockForme
 }
 
 function summarized(runs: readonly StockFormerRun[]): StockFormerStrategy {
-  const mean = (protocol: "published" | "tradable"): Performance =>
+  const mean = (protocol: Protocol): Performance =>
     meanPerformance(runs.map((run) => summarizeBacktest(run[protocol])));
   return { published: mean("published"), tradable: mean("tradable"), runs };
 }

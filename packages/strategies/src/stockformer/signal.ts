@@ -1,4 +1,4 @@
-import { type Account, weightsOf } from "@rankfolio/backtest";
+import { type Account, valueOfAccount, weightsOf } from "@rankfolio/backtest";
 import type { TaskOptions } from "@rankfolio/core";
 import { type Bars, fillForward, rowOf } from "@rankfolio/data";
 import type { ExecutionOptions } from "@rankfolio/nn";
@@ -21,7 +21,7 @@ export async function stockFormerSignal(
   const priced = symbols.map((symbol, asset) => [symbol, closes[asset]] as const).filter(([, price]) => price > 0);
   const prices = Object.fromEntries(priced);
   const holdings = account && weightsOf(account, prices);
-  const accountValue = account && totalValue(account, prices);
+  const accountValue = account && valueOfAccount(account, prices);
   const model = trader(record, { device, threads });
   const { time, weights, rebalanceBars } = await model.nextWeights(bars, { ...task, holdings, accountValue });
   return {
@@ -34,11 +34,4 @@ export async function stockFormerSignal(
       ...(account || rebalanceBars > 1 ? [] : ["No holdings were given, so this is the first move from all cash."]),
     ],
   };
-}
-
-function totalValue({ cash, holdings }: Account, prices: Readonly<Record<string, number>>): number {
-  const inCapitals = new Map(Object.entries(prices).map(([symbol, price]) => [symbol.toUpperCase(), price]));
-  const worth = ([symbol, units]: [string, number]): number =>
-    units * (prices[symbol] ?? inCapitals.get(symbol.toUpperCase()) ?? 0);
-  return Object.entries(holdings).reduce((total, holding) => total + worth(holding), cash);
 }
