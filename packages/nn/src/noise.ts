@@ -1,14 +1,24 @@
+import { type Hash, type MaskWriter, maskWriter } from "./wasm/dropout.js";
+
 /** A dropout mask holds 0 with probability `rate`, and 1 / (1 - rate) otherwise. */
 export type Noise = { readonly kind: "normal" } | { readonly kind: "dropout"; readonly rate: number };
 
-const GOLDEN_RATIO = 0x9e3779b9;
 const HALF_WORD = 0x10000;
+const HASH: Hash = {
+  stride: 0x9e3779b9,
+  rounds: [
+    { shift: 16, factor: 0x7feb352d },
+    { shift: 15, factor: 0x846ca68b },
+    { shift: 16, factor: 1 },
+  ],
+};
+
+let writeMask: MaskWriter | undefined;
 
 function hash(key: number, counter: number): number {
-  let word = (key + Math.imul(counter, GOLDEN_RATIO)) | 0;
-  word = Math.imul(word ^ (word >>> 16), 0x7feb352d);
-  word = Math.imul(word ^ (word >>> 15), 0x846ca68b);
-  return word ^ (word >>> 16);
+  let word = (key + Math.imul(counter, HASH.stride)) | 0;
+  for (const { shift, factor } of HASH.rounds) word = Math.imul(word ^ (word >>> shift), factor);
+  return word;
 }
 
 /** Each value follows from the seed, the stream and its own index alone, so every device can compute the same ones. */
@@ -32,12 +42,6 @@ export function dropoutThreshold(rate: number): number {
 }
 
 function fillDropout(target: Float32Array, key: number, rate: number): void {
-  const threshold = dropoutThreshold(rate);
-  // Masks are large, so one hash serves two values, and a table takes the place of a branch that cannot be predicted.
-  const keptOrDropped = Float32Array.of(1 / (1 - rate), 0);
-  for (let index = 0; index < target.length; index += 2) {
-    const word = hash(key, index >>> 1);
-    target[index] = keptOrDropped[((word & 0xffff) - threshold) >>> 31];
-    if (index + 1 < target.length) target[index + 1] = keptOrDropped[((word >>> 16) - threshold) >>> 31];
-  }
+  writeMask ??= maskWriter(HASH);
+  writeMask(target, key, dropoutThreshold(rate), 1 / (1 - rate));
 }

@@ -155,6 +155,27 @@ export const programs: Record<string, nn.ProgramDefinition> = {
       softmax: tf.softmax(tf.reshape(x, [-1, 320])),
     }),
   },
+  "broadcasts along many short rows": {
+    inputs: { x: [264, 5], row: [5], column: [264, 1] },
+    compute: (_, { x, row, column }) => ({
+      byRow: tf.div(tf.sub(row, x), positive(row)),
+      byColumn: tf.mul(column, tf.sub(x, column)),
+      oddCount: tf.mul(tf.slice(x, 0, 257), row),
+      outer: tf.add(column, row),
+    }),
+  },
+  "updates that read what another has replaced": {
+    inputs: { x: [70_000] },
+    compute(scope, { x }) {
+      const [left, right, queue, total] = ["left", "right", "queue", "total"].map((name) => scope.state(name, x.shape));
+      scope.assign("left", tf.add(right, x));
+      scope.assign("right", tf.sub(left, tf.mul(x, 3)));
+      scope.assign("queue", tf.concat([tf.slice(x, 0, 5000), tf.slice(queue, 0, 65_000)]));
+      const sum = tf.add(total, x);
+      scope.assign("total", sum);
+      return { left, right, queue, oldWithNew: tf.mul(tf.sin(sum), tf.cos(total)) };
+    },
+  },
   "Adam on 600 parameters": {
     inputs: { x: [2] },
     compute(scope, { x }) {

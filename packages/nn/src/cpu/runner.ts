@@ -3,20 +3,27 @@ import type { OnnxRunner } from "../executors/onnx-runner.js";
 import type { Graph, GraphNode } from "../graph/graph.js";
 import { sizeOf } from "../graph/shape.js";
 import type { Arrays, Program } from "../program.js";
-import { compileLoop, type Loop, type Term } from "./simd.js";
-import { type Stage, stagesOf } from "./stages.js";
+import { PAGE_BYTES } from "../wasm/encode.js";
+import { compileLoop, type Loop, type Term } from "../wasm/loops.js";
+import { needsSecondCopy, type Stage, stagesOf } from "./stages.js";
 import { type Address, LARGE, type Sweep, Sweeps } from "./sweeps.js";
+import { widenBroadcasts } from "./widen.js";
 
 const FLOAT_BYTES = Float32Array.BYTES_PER_ELEMENT;
-const PAGE_BYTES = 2 ** 16;
 const LINE_BYTES = 64;
 const MOST_BYTES = 2 ** 32;
 
-/** A run reads one copy and writes the other, and then they swap. A block that no program updates has only one. */
+/** It has a second copy only if a program cannot update it in place. That reads one and writes the other, and they swap. */
 interface Block {
   readonly size: number;
   before: number;
   after?: number;
+}
+
+/** Where one program keeps its values. */
+interface Layout {
+  readonly slots: Map<GraphNode, number>;
+  readonly swapped: readonly Block[];
 }
 
 type Step = (inputs: Arrays, seed: number | undefined, outputs: Record<string, Float32Array>) => unknown;
@@ -36,15 +43,18 @@ export class CpuRunner implements GraphRunner {
   }
 
   async load(graph: Graph): Promise<Program> {
-    const updated = [...graph.updates.keys()].map((name) => this.#block(name));
-    for (const block of updated) block.after ??= this.#allocate(block.size);
-    const slots = new Map<GraphNode, number>();
     const sweeps = new Sweeps(graph);
+    const stages = stagesOf(graph, sweeps);
+    const swapped = [...graph.updates.keys()]
+      .filter((name) => needsSecondCopy(name, stages, sweeps))
+      .map((name) => this.#block(name));
+    for (const block of swapped) block.after ??= this.#allocate(block.size);
+    const layout: Layout = { slots: new Map(), swapped };
     const steps: Step[] = [];
-    for (const [index, stage] of stagesOf(graph, sweeps).entries()) {
-      if (stage.graph.outputs.size > 0) steps.push(await this.#loadStage(stage, slots));
+    for (const [index, stage] of stages.entries()) {
+      if (stage.graph.outputs.size > 0) steps.push(await this.#loadStage(stage, layout));
       const loops: (() => void)[] = [];
-      for (const sweep of sweeps.all) if (sweep.stage === index) loops.push(await this.#loadSweep(sweep, slots));
+      for (const sweep of sweeps.all) if (sweep.stage === index) loops.push(await this.#loadSweep(sweep, layout));
       steps.push(() => {
         for (const loop of loops) loop();
       });
@@ -53,7 +63,7 @@ export class CpuRunner implements GraphRunner {
       async run(inputs, seed): Promise<Arrays> {
         const outputs = {};
         for (const step of steps) await step(inputs, seed, outputs);
-        for (const block of updated) [block.before, block.after] = [block.after as number, block.before];
+        for (const block of swapped) [block.before, block.after] = [block.after as number, block.before];
         return outputs;
       },
     };
@@ -74,14 +84,14 @@ export class CpuRunner implements GraphRunner {
     return this.#onnx.release();
   }
 
-  async #loadStage({ graph, feeds, kept }: Stage, slots: Map<GraphNode, number>): Promise<Step> {
-    const program = await this.#onnx.load(graph);
+  async #loadStage({ graph, feeds, kept }: Stage, layout: Layout): Promise<Step> {
+    const program = await this.#onnx.load(widenBroadcasts(graph));
     const views = feeds.map(({ name, node, address }) => ({
       name,
       size: sizeOf(node.shape),
-      at: this.#locator(address, slots),
+      at: this.#locator(address, layout),
     }));
-    const targets = new Map([...kept].map(([name, node]) => [name, this.#locator({ node, offset: 0 }, slots)()]));
+    const targets = new Map([...kept].map(([name, node]) => [name, this.#locator({ node, offset: 0 }, layout)()]));
     return async (inputs, seed, outputs) => {
       const fed = { ...inputs };
       for (const { name, size, at } of views) fed[name] = this.#floats(at(), size);
@@ -96,9 +106,9 @@ export class CpuRunner implements GraphRunner {
     };
   }
 
-  async #loadSweep({ target, length, terms, sources }: Sweep, slots: Map<GraphNode, number>): Promise<() => void> {
+  async #loadSweep({ target, length, terms, sources }: Sweep, layout: Layout): Promise<() => void> {
     const loop = await this.#loopFor(terms);
-    const [to, ...from] = [target, ...sources].map((address) => this.#locator(address, slots));
+    const [to, ...from] = [target, ...sources].map((address) => this.#locator(address, layout));
     return () => loop(to(), length * FLOAT_BYTES, ...from.map((at) => at()));
   }
 
@@ -109,11 +119,12 @@ export class CpuRunner implements GraphRunner {
   }
 
   /** Gives the byte at which an address lies in the run at hand. A node gets its slot when it is first asked for. */
-  #locator(address: Address, slots: Map<GraphNode, number>): () => number {
+  #locator(address: Address, { slots, swapped }: Layout): () => number {
     const offset = address.offset * FLOAT_BYTES;
     if ("block" in address) {
       const block = this.#block(address.block);
-      return () => (block[address.when] as number) + offset;
+      const copy = swapped.includes(block) ? address.when : "before";
+      return () => (block[copy] as number) + offset;
     }
     const { node } = address;
     const slot = slots.get(node) ?? this.#allocate(sizeOf(node.shape));

@@ -1,6 +1,6 @@
 import type { Graph, GraphNode } from "../graph/graph.js";
 import { rewrite } from "../graph/rewrite.js";
-import type { Address, Sweeps } from "./sweeps.js";
+import type { Address, Sweep, Sweeps } from "./sweeps.js";
 
 /** What runs between two rounds of sweeps. Its graph has no state: that is among its inputs. */
 export interface Stage {
@@ -67,4 +67,18 @@ export function stagesOf(graph: Graph, { all, views, earliest }: Sweeps): Stage[
     const feeds = part.nodes.flatMap((node) => (node.op === "input" && offered.get(node.name)) || []);
     return { graph: part, feeds, kept: keptHere };
   });
+}
+
+/** Whether a run may still need a block's old values after it has written new ones, so that they cannot share memory. */
+export function needsSecondCopy(block: string, stages: readonly Stage[], { all }: Sweeps): boolean {
+  const isOld = (address: Address): boolean =>
+    "block" in address && address.block === block && address.when === "before";
+  const writes = ({ target }: Sweep): boolean => "block" in target && target.block === block;
+  const firstWritten = Math.min(...all.filter(writes).map(({ stage }) => stage));
+  const readsElsewhere = (sweep: Sweep): boolean =>
+    sweep.sources.some((source) => isOld(source) && !(writes(sweep) && source.offset === sweep.target.offset));
+  return (
+    all.some(readsElsewhere) ||
+    stages.slice(firstWritten + 1).some(({ feeds }) => feeds.some(({ address }) => isOld(address)))
+  );
 }

@@ -1,6 +1,6 @@
 import type { Graph, GraphNode } from "../graph/graph.js";
 import { sizeOf } from "../graph/shape.js";
-import { SIMD_OPCODES, type Term } from "./simd.js";
+import { SIMD_OPCODES, type Term } from "../wasm/loops.js";
 
 /** From this many values on, copying an array costs more than a call that avoids it. */
 export const LARGE = 4096;

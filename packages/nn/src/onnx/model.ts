@@ -15,6 +15,7 @@ const SCHEMA = `syntax = "proto2";
   message Shape { repeated Axis axes = 1; }
   message Axis { optional int64 length = 1; optional string name = 2; }`;
 
+const MODEL_MESSAGE = protobuf.parse(SCHEMA).root.lookupType("Model");
 const DATA_TYPES = { float: 1, int64: 7, bool: 9, double: 11 } as const;
 const ATTRIBUTE_TYPES = { integer: 2, graph: 5, integers: 7 } as const;
 const IR_VERSION = 8;
@@ -82,7 +83,7 @@ export class OnnxModel {
   encode(): Uint8Array {
     const opsets = [{ domain: "", version: OPSET }];
     const model = { irVersion: IR_VERSION, producer: "rankfolio", graph: this.#graph(), opsets };
-    return protobuf.parse(SCHEMA).root.lookupType("Model").encode(model).finish();
+    return MODEL_MESSAGE.encode(model).finish();
   }
 
   #graph(): object {
