@@ -21,7 +21,13 @@ export function reachableWeights(
   prices: Float64Array,
   tieOrder: readonly number[],
 ): Float64Array {
-  const next = target.map((weight, column) => (Number.isNaN(prices[column]) ? held[column] : weight || 0));
+  const next = held.slice();
+  let isStuck = false;
+  for (let column = 0; column < next.length; column++) {
+    if (Number.isNaN(prices[column])) isStuck ||= held[column] !== 0;
+    else next[column] = target[column] || 0;
+  }
+  if (!isStuck) return next;
   for (const side of [1, -1]) {
     const size = (weights: Float64Array, column: number): number => Math.max(0, side * weights[column] || 0);
     const frozen = tieOrder.filter((column) => Number.isNaN(prices[column]) && size(held, column) > 0);

@@ -1,4 +1,11 @@
-import { averageRanks, requireChoice, requireInteger, requireNumber, requirePositive } from "@rankfolio/core";
+import {
+  averageRanks,
+  requireChoice,
+  requireInteger,
+  requireNumber,
+  requirePositive,
+  sortByValue,
+} from "@rankfolio/core";
 import { mapRows, type Panel, requireSameAxes } from "@rankfolio/data";
 import { splitByGroup } from "@rankfolio/features";
 import { columnsBySymbol } from "./orders.js";
@@ -29,7 +36,7 @@ export interface QuantileOptions extends RuleOptions {
 }
 
 /** Relative weights for assets sorted from the lowest score to the highest, given what each held before. */
-type Rule = (scores: readonly number[], previous: readonly number[], sides: readonly number[]) => Float64Array;
+type Rule = (scores: readonly number[], previous: readonly number[], sides: readonly number[]) => readonly number[];
 
 const SIDES = { both: [1, -1], long: [1], short: [-1] };
 
@@ -62,7 +69,7 @@ export function rankWeights(scores: Panel, options: RuleOptions = {}): Panel {
   return applyRule("rankWeights", scores, options, (sorted, _, sides) => {
     const beyond = sorted.length + 1;
     const origin = sides.length === 2 ? beyond / 2 : sides[0] > 0 ? 0 : beyond;
-    return averageRanks(sorted).map((rank) => rank - origin);
+    return [...averageRanks(sorted)].map((rank) => rank - origin);
   });
 }
 
@@ -74,21 +81,21 @@ export function equalWeights(panel: Panel): Panel {
   );
 }
 
-function holdEnds(
-  previous: readonly number[],
-  sides: readonly number[],
-  wanted: number,
-  keepWithin: number,
-): Float64Array {
+function holdEnds(previous: readonly number[], sides: readonly number[], wanted: number, keepWithin: number): number[] {
   const { length } = previous;
   // Each side draws on its own half, so that no buffer can claim an asset for both.
   const reach = Math.min(keepWithin, Math.floor(length / sides.length));
-  const weights = new Float64Array(length);
+  const weights = previous.map(() => 0);
   for (const side of sides) {
-    const bestFirst = Array.from({ length: reach }, (_, place) => (side > 0 ? length - 1 - place : place));
-    const kept = bestFirst.filter((item) => side * previous[item] > 0);
-    const fresh = bestFirst.filter((item) => !(side * previous[item] > 0));
-    for (const item of kept.concat(fresh).slice(0, wanted)) weights[item] = side;
+    let room = wanted;
+    for (const isHeld of [true, false]) {
+      for (let place = 0; place < reach && room > 0; place++) {
+        const item = side > 0 ? length - 1 - place : place;
+        if (side * previous[item] > 0 !== isHeld) continue;
+        weights[item] = side;
+        room--;
+      }
+    }
   }
   return weights;
 }
@@ -97,28 +104,30 @@ function applyRule(caller: string, scores: Panel, { side = "both", groups }: Rul
   requireChoice(`${caller}: side`, side, Object.keys(SIDES));
   requireSameAxes(`${caller}: groups`, scores, groups ?? scores);
   const bySymbol = columnsBySymbol(scores.symbols);
-  let previous = new Float64Array(bySymbol.length);
+  const weights = new Float64Array(bySymbol.length);
   return mapRows(scores, (values, row) => {
-    const scored = bySymbol.filter((column) => !Number.isNaN(values[column])).sort((a, b) => values[a] - values[b]);
+    const scored = sortByValue(
+      bySymbol.filter((column) => !Number.isNaN(values[column])),
+      values,
+    );
     if (scored.length === 0) return values;
     const books = splitByGroup(scored, groups, row)
       .map((columns) => {
         const relative = rule(
           columns.map((column) => values[column]),
-          columns.map((column) => previous[column]),
+          columns.map((column) => weights[column]),
           SIDES[side],
         );
         return { columns, relative, gross: relative.reduce((total, weight) => total + Math.abs(weight), 0) };
       })
       .filter(({ gross }) => gross > 0);
     const assets = books.reduce((total, { columns }) => total + columns.length, 0);
-    const weights = new Float64Array(values.length);
+    weights.fill(0);
     for (const { columns, relative, gross } of books) {
       columns.forEach((column, item) => {
         weights[column] = (relative[item] / gross) * (columns.length / assets);
       });
     }
-    previous = weights;
     return weights;
   });
 }

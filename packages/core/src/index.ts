@@ -14,7 +14,7 @@ export {
 export { type Packed, pack, unpack } from "./packed.js";
 export { createRandom, deriveSeed, type Random } from "./random.js";
 export { DivergenceError, type FitOptions, type FittedRanker, predictFinite, type Ranker } from "./ranker.js";
-export { averageRanks } from "./ranks.js";
+export { averageRanks, sortByValue } from "./ranks.js";
 export { ModelError, type ModelRecord } from "./record.js";
 export { type Restorer, type Restorers, recordOf, restoreWith } from "./restore.js";
 export {

@@ -40,8 +40,9 @@ export function listSlice<T extends Float64Array | Uint8Array | Int32Array>(list
 
 /** The indices of one list's items. */
 export function itemsOf(lists: Lists, list: number): number[] {
-  const start = lists.offsets[list];
-  return Array.from({ length: lists.offsets[list + 1] - start }, (_, position) => start + position);
+  const items = [];
+  for (let item = lists.offsets[list]; item < lists.offsets[list + 1]; item++) items.push(item);
+  return items;
 }
 
 /** Copies the items that `pick` names for each list, in its order. Lists left with none are dropped. */
@@ -58,18 +59,18 @@ export function selectItems<T extends Lists>(lists: T, pick: (list: number) => r
   }
   const width = lists.featureNames.length;
   const features = new Float64Array(items.length * width);
-  items.forEach((item, index) => {
-    features.set(lists.features.subarray(item * width, (item + 1) * width), index * width);
-  });
+  for (let index = 0, cell = 0; index < items.length; index++) {
+    for (let feature = 0; feature < width; feature++) features[cell++] = lists.features[items[index] * width + feature];
+  }
   return {
     ...lists,
     features,
     offsets: Int32Array.from(offsets),
     rows: Int32Array.from(rows),
-    columns: Int32Array.from(items, (item) => lists.columns[item]),
+    columns: Int32Array.from(items.map((item) => lists.columns[item])),
     ...(isLabelled(lists) && {
-      targets: Float64Array.from(items, (item) => lists.targets[item]),
-      grades: Uint8Array.from(items, (item) => lists.grades[item]),
+      targets: Float64Array.from(items.map((item) => lists.targets[item])),
+      grades: Uint8Array.from(items.map((item) => lists.grades[item])),
     }),
   };
 }

@@ -16,9 +16,11 @@ import {
   requireNumber,
   selectItems,
   selectLists,
+  sortByValue,
   subtask,
   validationSplit,
 } from "@rankfolio/core";
+import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { plantedLists } from "../../../test/support/lists.js";
 
@@ -94,6 +96,18 @@ describe("splits", () => {
 
 test("equal values share their mean rank, and NaN has none", () => {
   expect([...averageRanks([5, NaN, 1, 5, Infinity, Infinity])]).toEqual([2.5, NaN, 1, 2.5, 4.5, 4.5]);
+});
+
+test("sortByValue gives the order of a stable sort", () => {
+  const value = fc.oneof(fc.integer({ min: -3, max: 3 }), fc.double({ noNaN: true }));
+  fc.assert(
+    fc.property(fc.array(value, { maxLength: 200, size: "max" }), (values) => {
+      const indices = [...values.keys()].reverse();
+      const expected = indices.toSorted((a, b) => values[a] - values[b]);
+      expect(sortByValue(indices, values)).toEqual(expected);
+    }),
+    { seed: 1, numRuns: 200 },
+  );
 });
 
 describe("lists", () => {

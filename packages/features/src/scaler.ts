@@ -37,7 +37,12 @@ export function fitScaler(features: Float64Array, width: number, options: { read
 export function applyScaler({ means, deviations }: Scaler, features: Float64Array): Float64Array {
   const width = means.length;
   requireWholeRows("applyScaler", features, width);
-  return features.map((value, cell) => (value - means[cell % width]) / deviations[cell % width]);
+  const scaled = new Float64Array(features.length);
+  for (let cell = 0; cell < scaled.length; ) {
+    for (let column = 0; column < width; column++, cell++)
+      scaled[cell] = (features[cell] - means[column]) / deviations[column];
+  }
+  return scaled;
 }
 
 function requireWholeRows(caller: string, features: Float64Array, width: number): void {

@@ -32,8 +32,8 @@ export function toLabelledLists(features: FeatureSet, labels: Labels, options: L
   const cells = panelCells(lists, targets.symbols.length);
   return {
     ...lists,
-    targets: Float64Array.from(cells, (cell) => targets.values[cell]),
-    grades: Uint8Array.from(cells, (cell) => grades.values[cell]),
+    targets: Float64Array.from(cells).map((cell) => targets.values[cell]),
+    grades: Uint8Array.from(cells.map((cell) => grades.values[cell])),
     topGrade,
     labelSpanBars: spanBarsByRow
       ? lists.rows.reduce((longest, row) => Math.max(longest, spanBarsByRow[row]), 0)
@@ -122,7 +122,7 @@ function gatherLists(features: FeatureSet, options: ListOptions, hasLabel: (cell
     features: matrix,
     offsets: Int32Array.from(offsets),
     rows: Int32Array.from(rows),
-    columns: Int32Array.from(cells, (cell) => cell % symbols.length),
+    columns: Int32Array.from(cells.map((cell) => cell % symbols.length)),
   };
 }
 

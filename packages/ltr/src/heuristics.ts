@@ -17,7 +17,7 @@ export function byFeature(name: string): Heuristic {
   return heuristic({ kind: "by-feature", name }, ({ featureNames, features, columns }) => {
     const feature = featureNames.indexOf(name);
     if (feature < 0) throw new RangeError(`There is no feature ${name} to rank by, only ${featureNames.join(", ")}.`);
-    const scores = Float64Array.from(columns, (_, item) => features[item * featureNames.length + feature]);
+    const scores = new Float64Array(columns.length).map((_, item) => features[item * featureNames.length + feature]);
     if (scores.some(Number.isNaN))
       throw new RangeError(`Some items have no ${name} to rank by. Leave them out of the lists.`);
     return scores;

@@ -20,7 +20,7 @@ export function measureLists(
   requireOffsets(caller, offsets, scores.length);
   const keptScores = new Float64Array(scores.length);
   const keptOutcomes = new Float64Array(scores.length);
-  return Float64Array.from({ length: offsets.length - 1 }, (_, list) => {
+  return new Float64Array(offsets.length - 1).map((_, list) => {
     let count = 0;
     for (let item = offsets[list]; item < offsets[list + 1]; item++) {
       if (Number.isFinite(scores[item]) && Number.isFinite(outcomes[item])) {

@@ -17,7 +17,7 @@ export function preciseMean(values: Float64Array): number {
   const rough = mean(values);
   // The second pass recovers what the sum lost to rounding, so a constant series has exactly its own mean.
   let residual = 0;
-  for (const value of values) residual += value - rough;
+  for (let index = 0; index < values.length; index++) residual += values[index] - rough;
   return rough + residual / values.length;
 }
 

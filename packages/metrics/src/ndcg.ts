@@ -1,4 +1,4 @@
-import { requireChoice, requireInteger } from "@rankfolio/core";
+import { requireChoice, requireInteger, sortByValue } from "@rankfolio/core";
 import { defined, measureLists, type RankingOptions } from "./lists.js";
 import { preciseMean } from "./moments.js";
 
@@ -60,7 +60,7 @@ function ndcgMeasure(caller: string, options: NdcgOptions): (scores: Float64Arra
 }
 
 function discountedGain(scores: Float64Array, gains: Float64Array, k: number): number {
-  const order = Array.from(scores.keys()).sort((a, b) => scores[b] - scores[a]);
+  const order = sortByValue([...scores.keys()].reverse(), scores).reverse();
   let total = 0;
   for (let start = 0, end = 0; start < Math.min(k, order.length); start = end) {
     let tiedGain = 0;

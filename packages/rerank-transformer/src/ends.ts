@@ -6,6 +6,7 @@ import {
   listCount,
   listSlice,
   selectItems,
+  sortByValue,
 } from "@rankfolio/core";
 
 export type Side = "long" | "short";
@@ -18,7 +19,7 @@ export function findEnds(lists: Lists, scores: Float64Array, endLength: number):
   const long: number[][] = [];
   const short: number[][] = [];
   for (let list = 0; list < listCount(lists); list++) {
-    const ascending = itemsOf(lists, list).sort((a, b) => scores[a] - scores[b]);
+    const ascending = sortByValue(itemsOf(lists, list), scores);
     const length = Math.min(endLength, Math.floor(ascending.length / 2));
     long.push(ascending.slice(ascending.length - length).reverse());
     short.push(ascending.slice(0, length));

@@ -14,8 +14,10 @@ export interface ScaledLists {
 
 /** With `apart`, each item becomes a list of its own. */
 export function scaleLists(lists: Lists, scaler: Scaler, apart: boolean): ScaledLists {
+  const features = new Float32Array(applyScaler(scaler, lists.features));
+  for (let cell = 0; cell < features.length; cell++) features[cell] ||= 0;
   return {
-    features: new Float32Array(applyScaler(scaler, lists.features).map((value) => value || 0)),
+    features,
     width: lists.featureNames.length,
     offsets: apart ? new Int32Array(itemCount(lists) + 1).map((_, item) => item) : lists.offsets,
   };

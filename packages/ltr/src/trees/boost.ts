@@ -2,7 +2,8 @@ import { type FitOptions, itemCount, type LabelledLists, reportProgress, require
 import { requireLearnable } from "../checks.js";
 import { type Booster, openBooster, type Problem, type RoundSettings } from "./booster.js";
 import { EarlierFits } from "./earlier-fits.js";
-import { addTreeScores, type TreeNode } from "./tree.js";
+import { addTreeScores } from "./predict.js";
+import type { TreeNode } from "./tree.js";
 
 export interface BoostingSettings extends RoundSettings {
   /** The most trees; each round adds one. */
@@ -41,7 +42,7 @@ export async function boost(job: BoostingJob, settings: BoostingSettings, task: 
         trees.push(booster.nextTree());
       }
       if (validation) {
-        addTreeScores(trees[round - 1], validation, validationScores);
+        addTreeScores([trees[round - 1]], validation, validationScores);
         const quality = job.quality(validationScores, validation);
         if (quality > best.quality) best = { round, quality };
       }

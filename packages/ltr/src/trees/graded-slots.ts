@@ -42,7 +42,7 @@ export function normalisedGains(
   gain: "linear" | "exponential",
   truncation: number,
 ): Float64Array {
-  const gains = Float64Array.from(items, (item) =>
+  const gains = Float64Array.from(items).map((item) =>
     gain === "linear" ? lists.grades[item] : 2 ** lists.grades[item] - 1,
   );
   for (let list = 0; list < listCount(lists); list++) {

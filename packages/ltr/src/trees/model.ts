@@ -1,5 +1,6 @@
 import { type FittedRanker, itemCount, type Lists, requireFeatures } from "@rankfolio/core";
-import { addTreeScores, isSplit, listNodes, type TreeNode } from "./tree.js";
+import { addTreeScores } from "./predict.js";
+import { isSplit, listNodes, type TreeNode } from "./tree.js";
 
 /** How much a model's trees use one feature. */
 export interface FeatureImportance {
@@ -26,7 +27,7 @@ export function treeModel(featureNames: readonly string[], trees: readonly TreeN
     async predict(lists: Lists): Promise<Float64Array> {
       requireFeatures("The tree model", model.featureNames, lists);
       const scores = new Float64Array(itemCount(lists));
-      for (const tree of model.trees) addTreeScores(tree, lists, scores);
+      addTreeScores(model.trees, lists, scores);
       return scores;
     },
   });
