@@ -9,8 +9,9 @@ export type Holdings = Readonly<Record<string, number>>;
 
 const QUANTITY_NAMES = ["quantity", "qty", "shares", "units", "position", "holding", "holdings", "size", "amount"];
 const SIDE_NAMES = ["side", "direction", "longshort"];
+const TOTAL_LABEL = /^((grand|account|portfolio) )?(totals?|summe|gesamt):?$/i;
 
-/** A symbol's rows add up, as tax lots do. */
+/** A symbol's rows add up, as tax lots do. A row of totals is skipped. */
 export function holdingsOf(table: Table, { decimal }: Pick<ReadOptions, "decimal">): Holdings {
   const headerRow = table.head.findIndex((cells) => columnsOf(cells).symbol >= 0 && columnsOf(cells).quantity >= 0);
   if (headerRow < 0) {
@@ -23,15 +24,21 @@ export function holdingsOf(table: Table, { decimal }: Pick<ReadOptions, "decimal
   const columns = columnsOf(header);
   const mark = decimal ?? findDecimal(table, headerRow + 1, [columns.quantity]);
   const held = new Map<string, number>();
+  let written = 0;
   table.scan((cells, row) => {
     if (row <= headerRow || cells.every(isBlank)) return false;
     const refuse = (problem: string): never => {
       throw new ReadError(placeOf(table, row), problem);
     };
     if (!cells.slice(header.length).every(isBlank)) refuse("the row has more cells than the header.");
-    const symbol = textOf(cells[columns.symbol]) || refuse("the row has no symbol.");
+    const named = textOf(cells[columns.symbol]);
     const cell = cells[columns.quantity] ?? "";
     const quantity = parseNumber(cell, mark) ?? NaN;
+    const isTotal = (named ? [named] : cells.map(textOf)).some((text) => TOTAL_LABEL.test(text));
+    // TOTAL is also a ticker, so a quantity that is not the sum of those above it is a holding.
+    if (isTotal && (Number.isNaN(quantity) || Math.abs(quantity - written) <= 1e-9 * Math.abs(written))) return false;
+    written += quantity;
+    const symbol = named || refuse("the row has no symbol.");
     if (Number.isNaN(quantity)) refuse(`the quantity of ${quoted(symbol)} is ${quoted(cell)}, which is not a number.`);
     const isShort = /^(s|short|sell)$/i.test(textOf(cells[columns.side]));
     held.set(symbol, (held.get(symbol) ?? 0) + (isShort ? -Math.abs(quantity) : quantity));
