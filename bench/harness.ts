@@ -1,12 +1,12 @@
 import { spawn } from "node:child_process";
 import { randomUUID } from "node:crypto";
 import { once } from "node:events";
-import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
 import type { Readable } from "node:stream";
 import { fileURLToPath } from "node:url";
+import { temporaryFolder } from "../test/support/folders.js";
 
 export interface Timing {
   readonly name: string;
@@ -73,7 +73,7 @@ export async function withPeer<Result>(
   { python, script, threads = 1 }: { readonly python: string; readonly script: URL; readonly threads?: number },
   use: (peer: Peer) => Promise<Result>,
 ): Promise<Result> {
-  const folder = mkdtempSync(join(tmpdir(), "rankfolio-bench-"));
+  const folder = scratchFolder();
   const child = spawn(python, [fileURLToPath(script), folder], {
     // Replies have a pipe of their own, and whatever a library prints goes to standard error.
     stdio: ["pipe", process.stderr, "inherit", "pipe"],
@@ -101,8 +101,12 @@ export async function withPeer<Result>(
     });
   } finally {
     child.kill();
-    rmSync(folder, { recursive: true });
   }
+}
+
+/** A folder that lasts until the process ends. */
+export function scratchFolder(): string {
+  return temporaryFolder((cleanUp) => process.on("exit", cleanUp));
 }
 
 function saveArray(folder: string, value: unknown): unknown {
@@ -113,7 +117,10 @@ function saveArray(folder: string, value: unknown): unknown {
 }
 
 function loadArray(value: { arrayFile?: string } | null): unknown {
-  return value?.arrayFile ? new Float64Array(new Uint8Array(readFileSync(value.arrayFile)).buffer) : value;
+  if (!value?.arrayFile) return value;
+  const bytes = new Uint8Array(readFileSync(value.arrayFile));
+  rmSync(value.arrayFile);
+  return new Float64Array(bytes.buffer);
 }
 
 async function timeMs(work: () => unknown): Promise<number> {

@@ -1,9 +1,7 @@
-import { mkdtempSync, rmSync } from "node:fs";
-import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { type Bars, mapCells, syntheticMarket } from "@rankfolio/data";
 import { readBars, writeBars } from "@rankfolio/data/node";
-import { race, requireSame, type Timing, withPeer } from "../harness.js";
+import { race, requireSame, scratchFolder, type Timing, withPeer } from "../harness.js";
 
 const FIELDS = ["open", "high", "low", "close", "volume"] as const;
 
@@ -18,24 +16,19 @@ function millionBars(): Bars {
 
 export default function millionRowCsv(python: string): Promise<Timing[]> {
   return withPeer({ python, script: new URL("read-csv.py", import.meta.url) }, async (peer) => {
-    const folder = mkdtempSync(join(tmpdir(), "rankfolio-csv-"));
-    const path = join(folder, "bars.csv");
-    try {
-      await writeBars(path, millionBars());
-      const timing = await race({
-        name: "a CSV of a million bars into dates × symbols",
-        async check() {
-          const { bars } = await readBars(path);
-          for (const name of FIELDS) {
-            requireSame(name, bars[name].values, await peer.call<Float64Array>("field", { path, name }), 1e-14);
-          }
-        },
-        ours: () => readBars(path),
-        peers: { pandas: () => peer.time("read", { path }) },
-      });
-      return [timing];
-    } finally {
-      rmSync(folder, { recursive: true });
-    }
+    const path = join(scratchFolder(), "bars.csv");
+    await writeBars(path, millionBars());
+    const timing = await race({
+      name: "a CSV of a million bars into dates × symbols",
+      async check() {
+        const { bars } = await readBars(path);
+        for (const name of FIELDS) {
+          requireSame(name, bars[name].values, await peer.call<Float64Array>("field", { path, name }), 1e-14);
+        }
+      },
+      ours: () => readBars(path),
+      peers: { pandas: () => peer.time("read", { path }) },
+    });
+    return [timing];
   });
 }

@@ -1,15 +1,15 @@
 import { execFile } from "node:child_process";
-import { mkdtemp, rm, writeFile } from "node:fs/promises";
-import { tmpdir } from "node:os";
+import { writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { promisify } from "node:util";
 import { afterAll } from "vitest";
 import manifest from "../../package.json" with { type: "json" };
+import { temporaryFolder } from "../support/folders.js";
 
 export const PNPM = ["npx", "--yes", manifest.packageManager];
 
-const folders: string[] = [];
-afterAll(() => Promise.all(folders.map((folder) => rm(folder, { recursive: true, force: true }))));
+const cleanUps: (() => unknown)[] = [];
+afterAll(() => Promise.all(cleanUps.map((cleanUp) => cleanUp())));
 
 /** Runs a command as a user would: without the settings that npm hands to this repository's scripts. */
 export async function run(cwd: string, [program, ...args]: string[], env: Record<string, string> = {}) {
@@ -22,8 +22,7 @@ export async function run(cwd: string, [program, ...args]: string[], env: Record
 }
 
 export async function emptyFolder() {
-  folders.push(await mkdtemp(join(tmpdir(), "rankfolio-install-")));
-  return folders[folders.length - 1];
+  return temporaryFolder((cleanUp) => cleanUps.push(cleanUp));
 }
 
 export async function emptyProject() {

@@ -1,6 +1,9 @@
 import { requireNumber, requirePositive } from "@rankfolio/core";
 import { type Axes, DAY_MS, epochMs, type Panel, requireSameAxes } from "@rankfolio/data";
 
+/** The money market's year, over which interest accrues by default. */
+export const ACCRUAL_DAYS_PER_YEAR: number = 360;
+
 /** One number for all assets, one for each symbol, or one for each time and symbol. */
 export type ByAsset = number | Readonly<Record<string, number>> | Panel;
 
@@ -50,7 +53,7 @@ const RULES = {
 };
 
 export function costModel(axes: Axes, options: CostOptions): CostModel {
-  const { accrualDaysPerYear = 360 } = options;
+  const { accrualDaysPerYear = ACCRUAL_DAYS_PER_YEAR } = options;
   requirePositive("backtest: accrualDaysPerYear", accrualDaysPerYear);
   const fee = lookup(axes, "costBps", options.costBps, "cost");
   const spread = lookup(axes, "spreadBps", options.spreadBps ?? 0, "cost");

@@ -3,7 +3,7 @@ export type { ActionOptions } from "./actions.js";
 export { compareWithBenchmark, contributionBySymbol, type RelativePerformance } from "./attribution.js";
 export { type BacktestOptions, type BacktestResult, backtest } from "./backtest.js";
 export { capLeverage, capPositions, type PositionCap } from "./caps.js";
-export type { ByAsset, CostOptions, Impact } from "./costs.js";
+export { ACCRUAL_DAYS_PER_YEAR, type ByAsset, type CostOptions, type Impact } from "./costs.js";
 export type { TradingOptions } from "./exchange.js";
 export { impliedWeights } from "./implied-weights.js";
 export { breakEvenBps, meanPerformance, type Performance, summarizeBacktest } from "./performance.js";

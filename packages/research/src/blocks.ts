@@ -25,7 +25,8 @@ export interface Block {
   readonly test: RowRange;
 }
 
-const DEFAULT_YEARS = 5;
+/** How long one model is traded, and how much history it learns from, unless the options say otherwise. */
+export const BLOCK_YEARS: number = 5;
 const MIN_FIT_ROWS = 30;
 
 /**
@@ -66,7 +67,7 @@ interface Handover {
 }
 
 function handovers(times: readonly string[], from: string, rows: RowRange, options: BlockOptions): Handover[] {
-  const { retrain, testYears = DEFAULT_YEARS } = options;
+  const { retrain, testYears = BLOCK_YEARS } = options;
   refuseBoth(options, "retrain", "testYears");
   if (retrain !== undefined) {
     const later = decisionRows(times, retrain).filter((row) => row > rows.start && row < rows.end);
@@ -84,15 +85,15 @@ function handovers(times: readonly string[], from: string, rows: RowRange, optio
 }
 
 function historyStart(times: readonly string[], { time, row }: Handover, block: number, options: BlockOptions): number {
-  const { firstRow = 0, trainBars, trainYears = DEFAULT_YEARS } = options;
+  const { firstRow = 0, trainBars, trainYears = BLOCK_YEARS } = options;
   if (trainBars !== undefined) return Math.max(firstRow, row - trainBars);
   if (block === 0 || trainYears === "all") return firstRow;
   return Math.max(firstRow, rowsIn(times, { from: addYears(time, -trainYears) }).start);
 }
 
 function defaultStart(times: readonly string[], options: BlockOptions): string {
-  const { firstRow = 0, trainBars, trainYears = DEFAULT_YEARS, to } = options;
-  const years = trainYears === "all" ? DEFAULT_YEARS : trainYears;
+  const { firstRow = 0, trainBars, trainYears = BLOCK_YEARS, to } = options;
+  const years = trainYears === "all" ? BLOCK_YEARS : trainYears;
   const from: string | undefined =
     trainBars === undefined ? nextNewYear(addYears(times[firstRow].slice(0, 10), years)) : times[firstRow + trainBars];
   const lastTime = times[times.length - 1];
@@ -112,7 +113,7 @@ function refuseBoth(options: BlockOptions, one: keyof BlockOptions, other: keyof
 }
 
 function testPeriod(times: readonly string[], options: BlockOptions): { from: string; rows: RowRange } {
-  const { firstRow = 0, trainBars, trainYears = DEFAULT_YEARS, to } = options;
+  const { firstRow = 0, trainBars, trainYears = BLOCK_YEARS, to } = options;
   requireInteger("firstRow", firstRow, 0, times.length - 1);
   refuseBoth(options, "trainBars", "trainYears");
   if (trainBars !== undefined) requireInteger("trainBars", trainBars, 1);

@@ -1,5 +1,5 @@
 export * from "./audit/index.js";
-export { type Block, type BlockOptions, testRows, walkForwardBlocks } from "./blocks.js";
+export { BLOCK_YEARS, type Block, type BlockOptions, testRows, walkForwardBlocks } from "./blocks.js";
 export { concurrently, createGate, type Gate, withStop } from "./concurrently.js";
 export { type EnsembleModel, ensemble, ensembleRestorers } from "./ensemble.js";
 export { type Evaluation, withPruning } from "./pruning.js";

@@ -45,15 +45,12 @@ export function stockFormerCommand(): Command {
 }
 
 async function stockFormer(flags: StockFormerFlags): Promise<void> {
-  const { out } = flags;
   const bars = await loadBars(flags);
   if (flags.trials !== undefined) printNotes(["--trials has no effect here: these strategies search no settings."]);
-  if (flags.preset === "paper") {
-    const hours = (await estimateStockFormerSeconds(bars, flags)) / 3600;
-    const resuming = out ? `Run it again to resume from ${out}.` : "With --out, a run that is stopped can resume.";
-    printNotes([`From the start, this takes roughly ${hours.toFixed(1)} hours here. ${resuming}`]);
-  }
-  const result = await withRunner(flags, (task) => runStockFormer(bars, { ...flags, ...task }));
+  const result = await withRunner(flags, async (task) => {
+    if (flags.preset === "paper") printEstimate(await estimateStockFormerSeconds(bars, { ...flags, ...task }), flags);
+    return runStockFormer(bars, { ...flags, ...task });
+  });
 
   const { strategies, settings, engine } = result;
   const { seeds, terms, splits } = settings;
@@ -80,6 +77,11 @@ async function stockFormer(flags: StockFormerFlags): Promise<void> {
     diagnostics: () => stockFormerDiagnostics(result),
     models: () => modelsByName(result),
   });
+}
+
+function printEstimate(seconds: number, { out }: StockFormerFlags): void {
+  const resuming = out ? `Run it again to resume from ${out}.` : "With --out, a run that is stopped can resume.";
+  printNotes([`From the start, this takes roughly ${(seconds / 3600).toFixed(1)} hours here. ${resuming}`]);
 }
 
 async function loadBars(flags: StockFormerFlags): Promise<Bars> {

@@ -1,5 +1,6 @@
+import { ACCRUAL_DAYS_PER_YEAR } from "@rankfolio/backtest";
 import { deriveSeed, type Ranker, subtask, sum } from "@rankfolio/core";
-import { DAY_MS, epochMs, mapRows, type Panel, rowOf } from "@rankfolio/data";
+import { DAY_MS, epochMs, mapRows, type Panel, rowOf, sliceRows } from "@rankfolio/data";
 import { gradedLabels, predictPanel, settleDelistings } from "@rankfolio/features";
 import { ensemble, type WalkForwardResult, walkForward } from "@rankfolio/research";
 import type { RankMarket } from "./market.js";
@@ -54,11 +55,13 @@ async function bestHalfLife(
   { inputs, rules }: Study,
   { model, validation }: WalkForwardResult["blocks"][number],
 ): Promise<number> {
-  const scores = await predictPanel(model, inputs.features(FEATURES), { rows: validation });
+  const known = (panel: Panel): Panel => sliceRows(panel, { start: 0, end: validation.end + 1 });
+  const market = { ...inputs, prices: known(inputs.prices), carry: inputs.carry && known(inputs.carry) };
+  const scores = known(await predictPanel(model, inputs.features(FEATURES), { rows: validation }));
   const [from, to] = [validation.start, validation.end - 1].map((row) => scores.times[row]);
   // Every candidate is scaled to the same volatility, so the sum of returns ranks them as Sharpe ratios would.
   const gains = HALF_LIVES.map((halfLifeBars) =>
-    sum(tradeScores(inputs, scores, { ...rules, from, to, smoothing: [{ from, halfLifeBars }] }, "tradable").returns),
+    sum(tradeScores(market, scores, { ...rules, from, to, smoothing: [{ from, halfLifeBars }] }, "tradable").returns),
   );
   return HALF_LIVES[gains.lastIndexOf(Math.max(...gains))];
 }
@@ -70,7 +73,7 @@ function withCarry({ prices, carry, delistings }: RankMarket): Panel {
   // A price that was filled in after a delisting would grow, and pass for a new listing.
   return mapRows(settleDelistings(prices, delistings).prices, (values, row) => {
     if (row === 0) return values;
-    const years = (epochMs(prices.times[row]) - epochMs(prices.times[row - 1])) / DAY_MS / 360;
+    const years = (epochMs(prices.times[row]) - epochMs(prices.times[row - 1])) / DAY_MS / ACCRUAL_DAYS_PER_YEAR;
     rowOf(carry, row - 1).forEach((rate, column) => {
       growth[column] *= 1 + rate * years;
     });

@@ -3,7 +3,7 @@ import { columnOf, dollarPrices, emptyPanel, type Panel, rowOf, rowsIn, sliceRow
 import { carryOver } from "./carry.js";
 import { type MarketOptions, prepareMarket, type RankMarket } from "./market.js";
 import type { RankingRecord } from "./stored.js";
-import { isSameSymbol, listed } from "./symbols.js";
+import { exclusionTest, listed } from "./symbols.js";
 
 export interface FreshMarket {
   /** On the model's own symbols, in the model's order. */
@@ -22,7 +22,9 @@ export function freshMarket(record: RankingRecord, data: Panel, options: MarketO
   if (storedCarry && !rates) {
     throw new RangeError(`The model ${record.id} ranks by carry. Give interest rates with "rates".`);
   }
-  const sources = sourcesOf(stored, data, exclude);
+  const known = [...stored.symbols, ...data.symbols];
+  const isExcluded = exclusionTest(exclude, known, "neither the model nor the data has such a symbol");
+  const sources = sourcesOf(stored, data, isExcluded);
   const present = stored.symbols.filter((_, column) => sources[column]);
   const delistings = options.delistings?.flatMap((one) =>
     sources.includes(one.symbol) ? [{ ...one, symbol: stored.symbols[sources.indexOf(one.symbol)] }] : [],
@@ -46,7 +48,7 @@ export function freshMarket(record: RankingRecord, data: Panel, options: MarketO
   );
   if (filled.length > 0) notes.push(`No price on ${time} for ${listed(filled)}: the last one before it is used.`);
   const others = data.symbols.filter((name) => !sources.includes(name));
-  const unranked = others.filter((name) => !exclude.some((excluded) => isSameSymbol(excluded, name)));
+  const unranked = others.filter((name) => !isExcluded(name));
   if (unranked.length > 0) notes.push(`Left out, as the model does not rank them: ${listed(unranked)}.`);
   const last = onSymbols(sliceRows(data, { start: row, end: row + 1 }), others, others);
   const { values } = quote ? dollarPrices(last, quote) : last;
@@ -62,13 +64,7 @@ export function freshMarket(record: RankingRecord, data: Panel, options: MarketO
 }
 
 /** For each stored symbol, its name in the data; none if it is excluded, or gone from both. */
-function sourcesOf(stored: Panel, data: Panel, exclude: readonly string[]): (string | undefined)[] {
-  const allSymbols = [...stored.symbols, ...data.symbols];
-  const unknown = exclude.filter((name) => !allSymbols.some((symbol) => isSameSymbol(symbol, name)));
-  if (unknown.length > 0) {
-    throw new RangeError(`Cannot exclude ${listed(unknown)}: neither the model nor the data has such a symbol.`);
-  }
-  const isExcluded = (symbol: string): boolean => exclude.some((name) => isSameSymbol(name, symbol));
+function sourcesOf(stored: Panel, data: Panel, isExcluded: (symbol: string) => boolean): (string | undefined)[] {
   const respelled = new Map(
     data.symbols.filter((name) => !stored.symbols.includes(name)).map((name) => [name.toUpperCase(), name]),
   );

@@ -11,7 +11,7 @@ import {
 } from "@rankfolio/data";
 import type { Delisting } from "@rankfolio/features";
 import { carryOver } from "./carry.js";
-import { isSameSymbol, listed } from "./symbols.js";
+import { exclusionTest, isSameSymbol } from "./symbols.js";
 
 export interface MarketOptions {
   /** Which way exchange rates are quoted. Required when the symbols are currency codes; leave it out for prices. */
@@ -62,10 +62,9 @@ export function prepareMarket(data: Panel, options: MarketOptions = {}): { marke
 
 /** Sorted, so that the order of a file's columns cannot change a result. */
 function chooseSymbols(data: Panel, { exclude = [], quote }: MarketOptions, notes: string[]): string[] {
-  const unknown = exclude.filter((name) => !data.symbols.some((symbol) => isSameSymbol(symbol, name)));
-  if (unknown.length > 0) throw new RangeError(`Cannot exclude ${listed(unknown)}: the data has no such symbol.`);
+  const isExcluded = exclusionTest(exclude, data.symbols, "the data has no such symbol");
   const symbols = data.symbols.toSorted().filter((symbol) => {
-    if (exclude.some((name) => isSameSymbol(symbol, name))) return false;
+    if (isExcluded(symbol)) return false;
     const reason =
       (quote && isSameSymbol(symbol, "USD") && "it is the unit of account") ||
       (columnOf(data, symbol).every(Number.isNaN) && "it has no prices");

@@ -1,5 +1,6 @@
 import { addYears, DAY_MS, epochMs, type Panel, rowOf, rowsIn, sliceRows } from "@rankfolio/data";
 import { firstRankableRow, predictPanel } from "@rankfolio/features";
+import { BLOCK_YEARS } from "@rankfolio/research";
 import { restoreRanker } from "../restore.js";
 import type { Signal } from "../signal.js";
 import { requireCarry } from "./carry.js";
@@ -15,8 +16,6 @@ import { tradeScores } from "./trading.js";
 const FEATURE_ROWS = 314;
 /** With no stored history before them, the slowest averages need about six years to forget where they began. */
 const UNAIDED_ROWS = 1500;
-/** How long the backtest trades one model. */
-const BLOCK_YEARS = 5;
 
 /**
  * The positions that a stored strategy takes on the last row of `data`: the backtest's decision on that row, sized

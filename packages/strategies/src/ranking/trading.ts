@@ -54,9 +54,12 @@ export function tradeScores(
 
 function smoothed(scores: Panel, smoothing: readonly Smoothing[]): Panel {
   const values = scores.values.slice();
+  const byHalfLife = new Map([[0, scores]]);
   for (const { from, halfLifeBars } of smoothing) {
+    const panel = byHalfLife.get(halfLifeBars) ?? smoothScores(scores, { halfLifeBars });
+    byHalfLife.set(halfLifeBars, panel);
     const start = rowsIn(scores.times, { from }).start * scores.symbols.length;
-    values.set((halfLifeBars > 0 ? smoothScores(scores, { halfLifeBars }) : scores).values.subarray(start), start);
+    values.set(panel.values.subarray(start), start);
   }
   return { ...scores, values };
 }

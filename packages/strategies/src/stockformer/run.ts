@@ -51,12 +51,12 @@ export async function runStockFormer(bars: Bars, options: StockFormerOptions = {
 }
 
 /** Roughly how long the training of a run would take from the start, by timing a few passes on its device. */
-export async function estimateStockFormerSeconds(bars: Bars, choices: StockFormerChoices = {}): Promise<number> {
-  const settings = stockFormerSettings(bars, choices);
+export async function estimateStockFormerSeconds(bars: Bars, options: StockFormerOptions = {}): Promise<number> {
+  const settings = stockFormerSettings(bars, options);
   const assets = bars.close.symbols.length;
   const work = planStages(settings, assets).stages.reduce((total, stage) => total + stage.work, 0);
   const speed = await measureSpeed(settings.preset.transformer, sizesOf(settings, assets), settings);
-  return (settings.seeds.length * work) / speed;
+  return (Math.ceil(settings.seeds.length / (options.runner?.concurrency ?? 1)) * work) / speed;
 }
 
 function summarized(runs: readonly StockFormerRun[]): StockFormerStrategy {
