@@ -6,7 +6,7 @@ import { fileURLToPath } from "node:url";
 const COMMAND = fileURLToPath(new URL("../../dist/cli.js", import.meta.url));
 const TARGET = 1.7;
 const given = process.argv.slice(2);
-const options = given.length > 0 ? given : ["--models", "mlp,listnet,lambdamart", "--trials", "8"];
+const options = given.length > 0 ? given : ["--models", "mlp,listnet,lambdamart", "--trials", "50"];
 
 function timed(workers: number): { seconds: number; table: string } {
   const start = performance.now();

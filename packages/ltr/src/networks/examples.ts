@@ -35,11 +35,12 @@ export function listExamples(
   return {
     count: chosen?.length ?? offsets.length - 1,
     ignoresSeed: true,
-    write(index, target): void {
+    write(index, { features: target, mask }): void {
       const list = chosen ? chosen[index] : index;
-      const [start, end] = [offsets[list], offsets[list + 1]];
-      for (let cell = start * width; cell < end * width; cell++) target.features[cell - start * width] = features[cell];
-      for (let item = start; item < end; item++) target.mask[item - start] = 1;
+      const first = offsets[list] * width;
+      const length = offsets[list + 1] - offsets[list];
+      for (let cell = 0; cell < length * width; cell++) target[cell] = features[first + cell];
+      for (let item = 0; item < length; item++) mask[item] = 1;
     },
   };
 }
