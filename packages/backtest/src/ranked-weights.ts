@@ -88,10 +88,11 @@ function holdEnds(previous: readonly number[], sides: readonly number[], wanted:
   const weights = previous.map(() => 0);
   for (const side of sides) {
     let room = wanted;
-    for (const isHeld of [true, false]) {
+    for (const wantsHeld of [true, false]) {
       for (let place = 0; place < reach && room > 0; place++) {
         const item = side > 0 ? length - 1 - place : place;
-        if (side * previous[item] > 0 !== isHeld) continue;
+        const isHeld = side * previous[item] > 0;
+        if (isHeld !== wantsHeld) continue;
         weights[item] = side;
         room--;
       }
@@ -104,6 +105,7 @@ function applyRule(caller: string, scores: Panel, { side = "both", groups }: Rul
   requireChoice(`${caller}: side`, side, Object.keys(SIDES));
   requireSameAxes(`${caller}: groups`, scores, groups ?? scores);
   const bySymbol = columnsBySymbol(scores.symbols);
+  // Until a row replaces them, these are the weights of the last decision.
   const weights = new Float64Array(bySymbol.length);
   return mapRows(scores, (values, row) => {
     const scored = sortByValue(

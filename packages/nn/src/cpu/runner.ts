@@ -13,7 +13,7 @@ const FLOAT_BYTES = Float32Array.BYTES_PER_ELEMENT;
 const LINE_BYTES = 64;
 const MOST_BYTES = 2 ** 32;
 
-/** It has a second copy only if a program cannot update it in place. That reads one and writes the other, and they swap. */
+/** A program that cannot update a block in place writes a second copy, and then the two swap. */
 interface Block {
   readonly size: number;
   before: number;
