@@ -30,6 +30,8 @@ export function threadBackend(threads: number, setup: ThreadSetup): Backend {
     maxThreads: threads,
     idleTimeout: Infinity,
     closeTimeout: GRACE_MS,
+    // Otherwise a job that finds no free thread goes to the back, and can be passed over for as long as others come.
+    stricterFIFO: true,
   });
   // Each failure also rejects the job that it hit, and a close that times out goes on to end the threads.
   pool.on("error", () => {});

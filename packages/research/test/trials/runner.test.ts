@@ -44,6 +44,15 @@ test("threads run at the same time, on data that they share", async () => {
   expect(place.isShared).toBe(true);
 });
 
+test("waiting trials run in the order in which they came", async () => {
+  const { trial } = watched();
+  const run = (await open({ workers: 1 })).withData(DATA);
+  const seeds = [1, 2, 3, 4, 5, 6];
+  const ended: number[] = [];
+  await Promise.all(seeds.map((seed) => run(trial(seed)).then(() => ended.push(seed))));
+  expect(ended).toEqual(seeds);
+});
+
 test("an aborted trial frees its thread, and neither it nor a dead thread enters the journal", async () => {
   const { trial, hold, journal, journalled, started } = watched();
   const run = (await open({ workers: 1, journal })).withData(DATA);
