@@ -104,9 +104,14 @@ export async function withPeer<Result>(
   }
 }
 
+const cleanUps: (() => void)[] = [];
+process.on("exit", () => {
+  for (const cleanUp of cleanUps) cleanUp();
+});
+
 /** A folder that lasts until the process ends. */
 export function scratchFolder(): string {
-  return temporaryFolder((cleanUp) => process.on("exit", cleanUp));
+  return temporaryFolder((cleanUp) => cleanUps.push(cleanUp));
 }
 
 function saveArray(folder: string, value: unknown): unknown {
